@@ -1,0 +1,1 @@
+"""Regularized learning with fast, exact cross-validation."""

@@ -1,0 +1,111 @@
+"""What every estimator shares: checked input, class labels and linear prediction."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.inputs import as_floats, as_matrix
+
+
+class Estimator(BaseEstimator):
+    """An estimator that takes dense or sparse rows and computes in float64."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Any]:
+        """Check X and y, and record X's width and column names. X is not copied."""
+        if _is_plain(X, 2) and _is_plain(y, 1) and len(y) == len(X):
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = X.shape[1]
+            as_floats(y, "y")
+            return as_matrix(X, "X"), y
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, **checks)
+        return as_matrix(X, "X"), y
+
+    def _prediction_data(self, X: Any) -> Matrix:
+        """Check that X has the columns seen in `fit`."""
+        if "n_features_in_" not in vars(self):
+            check_is_fitted(self)
+        named = hasattr(self, "feature_names_in_")
+        if named or not _is_plain(X, 2) or X.shape[1] != self.n_features_in_:
+            X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return as_matrix(X, "X")
+
+
+class Classifier(ClassifierMixin, Estimator):
+    """A classifier that predicts the class with the highest `decision_function`."""
+
+    def _encode_classes(
+        self, y: Any, sample_weight: Any, class_weight: Any
+    ) -> tuple[Indices, Floats | None]:
+        """Set `classes_`; return each row's class number, and its weight times its class's."""
+        if y.dtype.kind not in "biu":
+            check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        weights = as_weights(sample_weight, len(codes))
+        if class_weight is not None:
+            if class_weight == "balanced":
+                totals = np.bincount(codes, weights)
+                factors = totals.mean() / np.where(totals > 0, totals, np.inf)
+            else:
+                factors = compute_class_weight(class_weight, classes=self.classes_, y=y)
+            weights = factors[codes] if weights is None else factors[codes] * weights
+        if np.count_nonzero(np.bincount(codes, weights)) < 2:
+            raise ValueError("y must hold at least two classes with weight, but has only one class")
+        return codes, weights
+
+    def predict(self, X: Any) -> Any:
+        scores = self.decision_function(X)
+        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+
+
+class LinearRegressor(RegressorMixin, Estimator):
+    """Predicts from `coef_` and `intercept_`."""
+
+    coef_: Floats
+    intercept_: Any
+
+    def predict(self, X: Any) -> Floats:
+        return self._prediction_data(X) @ self.coef_.T + self.intercept_
+
+
+class LinearClassifier(Classifier):
+    """Scores from `coef_`, which has one row for two classes and otherwise one a class."""
+
+    coef_: Floats
+    intercept_: Any
+
+    def decision_function(self, X: Any) -> Floats:
+        scores = self._prediction_data(X) @ self.coef_.T + self.intercept_
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+
+def as_weights(sample_weight: Any, rows: int) -> Floats | None:
+    """Return one non-negative weight a row, or None where none were given."""
+    if sample_weight is None:
+        return None
+    weights = as_floats(sample_weight, "sample_weight")
+    if weights.ndim == 0:
+        weights = np.full(rows, weights)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight must have shape ({rows},), got {weights.shape}")
+    if weights.min() < 0:
+        raise ValueError("Negative values in sample_weight are not allowed")
+    if not weights.any():
+        raise ValueError("sample_weight must hold at least one non-zero weight, but all are zero")
+    return weights
+
+
+def _is_plain(values: Any, dimensions: int) -> bool:
+    """Tell whether scikit-learn's checks, which outlast a small fit, have nothing to add."""
+    is_numeric = type(values) is np.ndarray and values.dtype.kind in "biuf"
+    return is_numeric and values.ndim == dimensions and values.size > 0

@@ -1,0 +1,17 @@
+from .cg_kron_rls import CGKronRLS as CGKronRLS
+from .cg_rankrls import CGRankRLS as CGRankRLS
+from .cg_rankrls import PCGRankRLS as PCGRankRLS
+from .cg_rls import CGRLS as CGRLS
+from .global_rankrls import GlobalRankRLS as GlobalRankRLS
+from .global_rankrls import KfoldRankRLS as KfoldRankRLS
+from .global_rankrls import LeavePairOutRankRLS as LeavePairOutRankRLS
+from .greedy_rls import GreedyRLS as GreedyRLS
+from .kron_rls import KronRLS as KronRLS
+from .query_rankrls import LeaveQueryOutRankRLS as LeaveQueryOutRankRLS
+from .query_rankrls import QueryRankRLS as QueryRankRLS
+from .rankrls_with_pairwise_preferences import PPRankRLS as PPRankRLS
+from .rls import RLS as RLS
+from .rls import KfoldRLS as KfoldRLS
+from .rls import LeaveOneOutRLS as LeaveOneOutRLS
+from .rls import LeavePairOutRLS as LeavePairOutRLS
+from .two_step_rls import TwoStepRLS as TwoStepRLS
