@@ -1,0 +1,94 @@
+"""Score held-out predictions with any scikit-learn scorer, with no fitted model to hand it."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import UndefinedMetricWarning
+
+from ridgebench.support.arrays import Floats
+
+
+class Scorer:
+    """Scores a stack of predictions, one for each setting of a grid. Higher is better.
+
+    Without `classes` the predictions are values and the default is the negative mean squared
+    error. With them, y holds class numbers, the predictions are decision scores and the default
+    is accuracy; `probabilities` turns the scores into those that a scorer may ask for.
+    """
+
+    def __init__(
+        self,
+        scoring: Any,
+        classes: Any = None,
+        probabilities: Callable[[Floats], Floats] | None = None,
+    ) -> None:
+        self.classes = classes
+        self.probabilities = probabilities
+        default = "neg_mean_squared_error" if classes is None else "accuracy"
+        self.is_mean_over_rows = scoring is None or scoring == default
+        if not self.is_mean_over_rows:
+            from sklearn.metrics import get_scorer
+
+            if not (isinstance(scoring, str) or callable(scoring)):
+                raise ValueError(f"scoring must be a scorer or a scorer's name, got {scoring!r}")
+            self._scorer = get_scorer(scoring)
+
+    def __call__(self, y: Any, predictions: Floats, weights: Floats | None = None) -> Floats:
+        """Return a score for each leading index of `predictions`; NaN where it is undefined."""
+        if weights is not None and not weights.any():
+            return np.full(len(predictions), np.nan)
+        if not self.is_mean_over_rows:
+            return np.array([self._general(y, values, weights) for values in predictions])
+        shares = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
+        # One setting at a time where the temporaries would leave the cache.
+        pieces = np.array_split(predictions, len(predictions) if predictions.size > 2**17 else 1)
+        if self.classes is not None and weights is None:  # counts, so that ties stay exact
+            return np.concatenate([self.row_scores(y, piece).mean(axis=1) for piece in pieces])
+        return np.concatenate([np.vecdot(self.row_scores(y, piece), shares) for piece in pieces])
+
+    def row_scores(self, y: Any, predictions: Floats) -> Floats:
+        """Return each row's own score under the default measure, (settings, rows)."""
+        if self.classes is not None:
+            return class_numbers(predictions, stacked=True) == y
+        errors = (predictions - y).reshape(*predictions.shape[:2], -1)
+        return np.einsum("gno,gno->gn", errors, errors) / -errors.shape[2]
+
+    def _general(self, y: Any, predictions: Floats, weights: Floats | None) -> float:
+        stand_in: BaseEstimator = _EchoRegressor()
+        if self.classes is not None:
+            kind = _EchoClassifier if self.probabilities is None else _EchoProbabilities
+            stand_in, y = kind(self.classes, self.probabilities), self.classes[y]
+        keywords = {} if weights is None else {"sample_weight": weights}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UndefinedMetricWarning)  # reported once, with a count
+            return self._scorer(stand_in, predictions, y, **keywords)
+
+
+def class_numbers(scores: Floats, *, stacked: bool = False) -> Any:
+    """Return the winning class: by sign where a row has one score, else the highest."""
+    return (scores > 0).view(np.int8) if scores.ndim == 1 + stacked else scores.argmax(axis=-1)
+
+
+class _EchoRegressor(RegressorMixin, BaseEstimator):
+    def predict(self, predictions: Floats) -> Floats:
+        return predictions
+
+
+class _EchoClassifier(ClassifierMixin, BaseEstimator):
+    def __init__(self, classes: Any, probabilities: Any) -> None:
+        self.classes = self.classes_ = classes
+        self.probabilities = probabilities
+
+    def decision_function(self, scores: Floats) -> Floats:
+        return scores
+
+    def predict(self, scores: Floats) -> Any:
+        return self.classes[class_numbers(scores)]
+
+
+class _EchoProbabilities(_EchoClassifier):
+    def predict_proba(self, scores: Floats) -> Floats:
+        return self.probabilities(scores)

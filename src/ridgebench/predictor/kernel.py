@@ -1,0 +1,23 @@
+"""The kernel predictor."""
+
+from typing import Any
+
+from ridgebench.kernel.base import Kernel
+from ridgebench.kernel.precomputed_kernel import PrecomputedKernel
+from ridgebench.predictor.linear import without_single_output
+from ridgebench.support.arrays import Floats
+from ridgebench.support.inputs import as_floats
+
+
+class KernelPredictor:
+    """Predicts K·A, where K holds the kernel's values against the training or basis rows.
+
+    A is (rows,) for one output and (rows, outputs) otherwise.
+    """
+
+    def __init__(self, A: Any, kernel: Kernel | PrecomputedKernel) -> None:
+        self.A = without_single_output(as_floats(A, "A", copy=True))
+        self.kernel = kernel
+
+    def predict(self, X: Any) -> Floats:
+        return self.kernel.product(self.kernel.checked(X), self.A)

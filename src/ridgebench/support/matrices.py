@@ -1,0 +1,57 @@
+"""Operations that read the same for dense and sparse matrices."""
+
+import numpy as np
+from scipy import sparse
+
+from ridgebench.support.arrays import Floats, Indices, Matrix
+
+# Above this share of non-zeros, dense matrix products beat sparse ones.
+_DENSE_SHARE = 0.03
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def is_truly_sparse(matrix: Matrix) -> bool:
+    """Tell whether `matrix` is sparse enough that products should skip its zeros."""
+    if isinstance(matrix, np.ndarray):
+        return False
+    return matrix.nnz < _DENSE_SHARE * matrix.shape[0] * matrix.shape[1]
+
+
+def take_rows(matrix: Matrix, rows: slice | Indices) -> Matrix:
+    """Return `matrix[rows]`; a slice of CSR rows is a view, where SciPy would copy."""
+    if isinstance(matrix, np.ndarray) or not isinstance(rows, slice):
+        return matrix[rows]
+    start, stop, _ = rows.indices(matrix.shape[0])
+    if stop - start == matrix.shape[0]:
+        return matrix
+    bounds = matrix.indptr[start : stop + 1]
+    entries = slice(bounds[0], bounds[-1])
+    return sparse.csr_array(
+        (matrix.data[entries], matrix.indices[entries], bounds - bounds[0]),
+        shape=(stop - start, matrix.shape[1]),
+    )
+
+
+def squared_row_norms(matrix: Matrix) -> Floats:
+    if isinstance(matrix, np.ndarray):
+        return np.einsum("ij,ij->i", matrix, matrix)
+    return matrix.power(2).sum(axis=1)
+
+
+def row_classes(matrix: Matrix) -> Indices:
+    """Number the rows so that equal rows, and only those, share a number."""
+    if isinstance(matrix, np.ndarray):
+        keys = [row.tobytes() for row in matrix + 0.0]  # adding 0 turns −0 into 0
+    else:
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+        bounds = matrix.indptr.tolist()
+        keys = [
+            matrix.indices[entries].tobytes() + matrix.data[entries].tobytes()
+            for entries in map(slice, bounds, bounds[1:])
+        ]
+    numbers: dict[bytes, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
