@@ -15,14 +15,14 @@ def cindex(Y: Floats) -> GridScorer:
 
     Labels are any real numbers. The cost is that of O(log n) sorts of short integers.
     """
-    varied = (Y != Y[0]).any(axis=0).nonzero()[0].tolist()
+    varied = (Y[1:] != Y[0]).any(axis=0).nonzero()[0].tolist()
     if not varied:
         raise UndefinedPerformance("cindex is undefined where all labels in Y are equal")
     if left_out := Y.shape[1] - len(varied):
         warnings.warn(f"cindex left out {left_out} constant column(s) of Y", stacklevel=3)
     scorer_for = _by_all_pairs if len(Y) ** 2 <= 4 * FEW_PAIRS else _by_sorting
     scorers = [(output, scorer_for(Y[:, output])) for output in varied]
-    return lambda P: sum(score(P[:, :, output]) for output, score in scorers) / len(scorers)
+    return lambda P: np.divide(sum(score(P[:, :, k]) for k, score in scorers), len(scorers))
 
 
 def _by_all_pairs(labels: Floats) -> GridScorer:

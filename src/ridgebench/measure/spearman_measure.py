@@ -14,7 +14,7 @@ def spearman(Y: Floats) -> GridScorer:
 
     def correlation(P: Floats) -> float:
         columns = zip(label_ranks, P.T, strict=True)
-        total = sum(ranks @ _unit_ranks(column, "P") for ranks, column in columns)
+        total = sum(float(ranks @ _unit_ranks(column, "P")) for ranks, column in columns)
         return min(max(total / len(label_ranks), -1.0), 1.0)
 
     return lambda grid: np.array([correlation(P) for P in grid])

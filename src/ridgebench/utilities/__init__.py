@@ -1,5 +1,8 @@
 """File readers (`reader`), folds (`cross_validation`) and one-vs-all labels (`multiclass`)."""
 
-from ridgebench.utilities import cross_validation, multiclass, reader
+import lazy_loader
 
-__all__ = ["cross_validation", "multiclass", "reader"]
+# The readers load numba, which the other two do not need.
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submodules=["cross_validation", "multiclass", "reader"]
+)

@@ -4,18 +4,14 @@ Files may be packed (.gz, .bz2, .xz), and `#` starts a comment. Errors name file
 """
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_count
 from ridgebench.support.memory import require_memory
+from ridgebench.utilities import index_lists, sparse_rows
 from ridgebench.utilities.text_file import FileName, TextFile, as_text
 
 _COMMENT = re.compile(r"#.*")
-# Longer indices would be rounded where they are written as floats.
-_LARGEST_INDEX = 2**53
 
 
 def read_svmlight(
@@ -40,56 +36,28 @@ def read_sparse(fname: FileName, fdim: int | None = None) -> Matrix:
 
 def read_folds(fname: FileName) -> list[list[int]]:
     """Read one fold a line, as row indices counted from 0."""
-    return list(_index_lists(TextFile(fname)))
+    return index_lists.read_lists(TextFile(fname))
 
 
 def read_preferences(fname: FileName) -> Indices:
     """Read one pair of row indices a line, the preferred one first, into a (pairs, 2) array."""
-    return np.array(list(_index_lists(TextFile(fname), size=2)), np.intp)
+    return index_lists.read_pairs(TextFile(fname))
 
 
 def read_qids(fname: FileName) -> list[str]:
     """Read one id a line. `cross_validation.map_ids` turns the ids into folds."""
-    return list(filter(None, map(str.strip, _lines(TextFile(fname)))))
+    file = TextFile(fname)
+    text = as_text(file.text)
+    lines = (_COMMENT.sub("", text) if "#" in text else text).split("\n")
+    ids = list(filter(None, map(str.strip, lines)))
+    file.require_data(len(ids))
+    return ids
 
 
 def _read_rows(
     fname: FileName, fdim: int | None, labelled: bool
 ) -> tuple[Matrix, Floats, list[str] | None]:
-    # Imported here, since it loads numba.
-    from ridgebench.utilities.sparse_rows import read_rows
-
     width = None if fdim is None else as_count(fdim, "fdim")
     if width is not None:
         require_memory(width, f"A model with a weight for each of {width:,} features", "check fdim")
-    return read_rows(TextFile(fname), width, labelled=labelled)
-
-
-def _lines(file: TextFile) -> list[str]:
-    text = _COMMENT.sub("", as_text(file.text))
-    file.require_data(len(text.strip()))
-    return text.split("\n")
-
-
-def _index_lists(file: TextFile, size: int | None = None) -> Iterator[list[int]]:
-    for number, line in enumerate(_lines(file), 1):
-        if not (words := line.split()):
-            continue
-        is_plain = line.isascii() and "".join(words).isdigit() and max(map(len, words)) < 16
-        indices = list(map(int, words)) if is_plain else [_index(file, number, w) for w in words]
-        if size is not None and len(indices) != size:
-            raise file.error(number, f"expected {size} row indices, found {len(indices)}")
-        if len(set(indices)) < len(indices):
-            raise file.error(number, "a row index stands more than once")
-        yield indices
-
-
-def _index(file: TextFile, line: int, word: str) -> int:
-    """Read an index that is written as a float, as `numpy.savetxt` does by default."""
-    try:
-        if (value := float(word)).is_integer() and 0 <= value < _LARGEST_INDEX:
-            return int(value)
-    except ValueError:
-        pass
-    cause = "is not a row index; these are whole numbers from 0 on, separated by spaces"
-    raise file.error(line, f"{word[:60]!r} {cause}")
+    return sparse_rows.read_rows(TextFile(fname), width, labelled=labelled)

@@ -10,6 +10,8 @@ from ridgebench.support.arrays import Floats, Indices
 
 # A token's key is its feature index or one of these.
 LABEL, QID, ROW_END, MALFORMED = -1, -2, -3, -4
+# A line holds a label and features, features alone, or bare numbers, which are keyed as labels.
+LABELLED, UNLABELLED, NUMBERS = 0, 1, 2
 
 _TAB, _NEWLINE, _SPACE, _HASH, _BAR, _COLON, _PLUS, _MINUS, _POINT, _ZERO = b"\t\n #|:+-.0"
 _Q, _I, _D, _E, _CAPITAL_E = b"qideE"
@@ -24,9 +26,7 @@ _TENS_LOW = np.array([float(ten - Fraction(float(ten))) for ten in _TENS])
 
 
 @njit(cache=True, nogil=True)
-def scan(
-    text: NDArray[np.uint8], labelled: bool, keys: Indices, values: Floats, starts: Indices
-) -> int:
+def scan(text: NDArray[np.uint8], form: int, keys: Indices, values: Floats, starts: Indices) -> int:
     """Fill in each token's key, value and first byte, and return their count.
 
     `text` ends in a newline, and the outputs are as long as it. The scan stops at a malformed
@@ -36,13 +36,13 @@ def scan(
     previous = ROW_END
     while at < len(text):
         byte = text[at]
-        if byte == _SPACE or byte == _TAB:
+        if byte in (_SPACE, _TAB):
             at += 1
             continue
         starts[count] = at
-        if byte == _NEWLINE or byte == _HASH:
+        if byte in (_NEWLINE, _HASH):
             # Without labels, an empty line is the way to write a row of zeros.
-            if previous != ROW_END or (byte == _NEWLINE and not labelled):
+            if previous != ROW_END or (byte == _NEWLINE and form == UNLABELLED):
                 keys[count], values[count], previous = ROW_END, 0.0, ROW_END
                 count += 1
             while text[at] != _NEWLINE:
@@ -50,13 +50,15 @@ def scan(
             at += 1
             continue
         key, value = LABEL, 0.0
-        if previous == LABEL and byte == _BAR:
+        if form == NUMBERS:
+            pass
+        elif previous == LABEL and byte == _BAR:
             at += 1
         elif previous == LABEL and _is_qid(text, at):
             key = QID
             while not _ends_token(text[at]):
                 at += 1
-        elif previous != ROW_END or not labelled:
+        elif previous != ROW_END or form == UNLABELLED:
             key = 0
             while 0 <= text[at] - _ZERO <= 9 and key < _LARGEST_INDEX:
                 key = 10 * key + (text[at] - _ZERO)
@@ -67,7 +69,8 @@ def scan(
                 key = MALFORMED
         if key >= LABEL:
             value, at = _read_number(text, at)
-            if at < 0 or not (_ends_token(text[at]) or (key == LABEL and text[at] == _BAR)):
+            may_join = form == LABELLED and key == LABEL
+            if at < 0 or not (_ends_token(text[at]) or (may_join and text[at] == _BAR)):
                 key = MALFORMED
         keys[count], values[count], previous = key, value, key
         count += 1
@@ -78,7 +81,7 @@ def scan(
 
 @njit(inline="always")
 def _ends_token(byte: int) -> bool:
-    return byte == _SPACE or byte == _NEWLINE or byte == _TAB or byte == _HASH
+    return byte in (_SPACE, _NEWLINE, _TAB, _HASH)
 
 
 @njit

@@ -3,19 +3,21 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
+import math
 import os
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from ridgebench.support.memory import require_memory
 
 FileName: TypeAlias = str | os.PathLike[str]
 
-_UNPACKERS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_UNPACKERS: dict[str, Callable[[Any], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 _PIECE_BYTES = 2**22
 # Data packs 5 to 50 times. Beyond the allowance, a far higher ratio marks a file without end.
 _ALLOWANCE_BYTES = 2**27
@@ -31,21 +33,24 @@ class TextFile:
         if not isinstance(fname, str | os.PathLike):
             raise ValueError(f"fname must be the path of a file, got {fname!r}")
         self.name = os.fspath(fname)
-        text = _load(Path(fname)).removeprefix(codecs.BOM_UTF8)
+        text = _load(self.name).removeprefix(codecs.BOM_UTF8)
         if b"\r" in text:
             text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self.text = text if text.endswith(b"\n") or not text else text + b"\n"
         if (position := text.find(b"\0")) >= 0:
             raise self.error(
-                self.line_at(position),
+                position,
                 "this is not UTF-8 text; save it so, or if it is packed, name it .gz, .bz2 or .xz",
             )
 
-    def line_at(self, position: int) -> int:
-        """Return the number of the line that holds a byte."""
-        return self.text.count(b"\n", 0, position) + 1
+    def match(self, pattern: re.Pattern[bytes], position: int) -> bytes:
+        """Return the first group of a pattern that starts at a byte."""
+        match = pattern.match(self.text, position)
+        return match[1] if match else b""
 
-    def error(self, line: int, cause: str) -> ValueError:
+    def error(self, position: int, cause: str) -> ValueError:
+        """Return an error that names the line holding a byte."""
+        line = self.text.count(b"\n", 0, position) + 1
         return ValueError(f"{self.name}, line {line}: {cause}")
 
     def require_data(self, rows: int) -> None:
@@ -58,26 +63,35 @@ def as_text(word: bytes) -> str:
     return word.decode(errors="backslashreplace")
 
 
-def _load(path: Path) -> bytes:
-    unpack = _UNPACKERS.get(path.suffix.lower())
-    pieces, size = [], 0
-    with path.open("rb") as raw, (unpack or nullcontext)(raw) as stream:
-        _require_room(path, os.fstat(raw.fileno()).st_size)
+def _load(name: str) -> bytes:
+    unpack = _UNPACKERS.get(name.rpartition(".")[2].lower())
+    with io.FileIO(name) as raw:
+        size = os.fstat(raw.fileno()).st_size
+        _require_room(name, size)
+        # A pipe has no size, so it is read in pieces, as a packed file is.
+        if size and not unpack:
+            return raw.readall()
         try:
-            while piece := stream.read(_PIECE_BYTES):
-                pieces.append(piece)
-                size += len(piece)
-                _require_room(path, size)
-                if unpack and size > max(_ALLOWANCE_BYTES, _LARGEST_RATIO * raw.tell()):
-                    raise MemoryError(
-                        f"{path} unpacks to over {size / 1e6:,.0f} MB, more than {_LARGEST_RATIO} "
-                        "times its packed size; if it really is data, unpack it first"
-                    )
+            with (unpack or nullcontext)(raw) as stream:
+                return _read_in_pieces(name, stream, raw.tell if size else lambda: math.inf)
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            raise ValueError(f"{path} is damaged or not a {path.suffix} file: {error}") from None
+            raise ValueError(f"{name} is damaged or not packed as named: {error}") from None
+
+
+def _read_in_pieces(name: str, stream: IO[bytes], packed_size: Callable[[], float]) -> bytes:
+    pieces, size = [], 0
+    while piece := stream.read(_PIECE_BYTES):
+        pieces.append(piece)
+        size += len(piece)
+        _require_room(name, size)
+        if size > max(_ALLOWANCE_BYTES, _LARGEST_RATIO * packed_size()):
+            raise MemoryError(
+                f"{name} unpacks to over {size / 1e6:,.0f} MB, more than {_LARGEST_RATIO} "
+                "times its packed size; if it really is data, unpack it first"
+            )
     return b"".join(pieces)
 
 
-def _require_room(path: Path, size: int) -> None:
-    job = f"Reading {size / 1e6:,.0f} MB or more of text from {path}"
+def _require_room(name: str, size: int) -> None:
+    job = f"Reading {size / 1e6:,.0f} MB or more of text from {name}"
     require_memory(size * _MEMORY_PER_BYTE / 8, job, "split the file or take a sample of its rows")
