@@ -55,3 +55,10 @@ def row_classes(matrix: Matrix) -> Indices:
         ]
     numbers: dict[bytes, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def centred(matrix: Floats) -> Floats:
+    """Subtract the column means; the first row goes first, so a large offset costs no digits."""
+    shifted = matrix - matrix[0]
+    shifted -= shifted.sum(axis=0) / len(matrix)
+    return shifted

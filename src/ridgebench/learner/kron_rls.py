@@ -1,0 +1,63 @@
+"""Ridge regression on all pairs of two sets of objects."""
+
+from typing import Any
+
+from ridgebench.learner.pair_data import PairData, PairLearner, PairwisePredictor
+from ridgebench.solvers.pairwise.kronecker import KroneckerRidge
+from ridgebench.solvers.pairwise.spectrum import feature_spectrum, spectra
+from ridgebench.support.arrays import Floats
+from ridgebench.support.inputs import as_positive
+from ridgebench.support.matrices import centred
+
+
+class KronRLS(PairLearner):
+    """RLS with the product kernel k₁(x₁, z₁)·k₂(x₂, z₂) and no bias.
+
+    Give the features X1 and X2, or the kernel matrices K1 and K2. Y labels every pair: an
+    n₁ × n₂ matrix, or flat with pair (i, j) at i + j·n₁. Training costs O(n₁³ + n₂³) with kernels.
+    """
+
+    def __init__(
+        self,
+        *,
+        Y: Any,
+        regparam: float = 1.0,
+        X1: Any = None,
+        X2: Any = None,
+        K1: Any = None,
+        K2: Any = None,
+    ) -> None:
+        as_positive(regparam, "regparam")
+        self._data = data = PairData(X1, X2, K1, K2)
+        labels = data.labels(Y)
+        self._regression = KroneckerRidge(*spectra(data.first, data.second, data.is_kernel), labels)
+        self.solve(regparam)
+
+    def solve(self, regparam: float) -> None:
+        """Retrain with another penalty, on the same decompositions."""
+        self.regparam = as_positive(regparam, "regparam")
+        self._problem, self._predictor = self._regression, None
+
+    def solve_linear_conditional_ranking(self, regparam: float) -> None:
+        """Retrain to rank the rows of X2 for each row of X1.
+
+        The loss is the squared residuals after centring them within each row of Y.
+        """
+        if self._data.is_kernel:
+            raise ValueError("Conditional ranking needs the features X1 and X2, not K1 and K2")
+        self.solve(regparam)
+        first, labels = self._regression.first, self._regression.Y
+        second = feature_spectrum(centred(self._data.second))
+        self._problem = KroneckerRidge(first, second, centred(labels.T).T)
+
+    def in_sample_loo(self) -> Floats:
+        """Predict each pair from all the other labels; flat, column-major."""
+        if self._problem is not self._regression:
+            raise ValueError(
+                "in_sample_loo is for the regression model, but the last fit was by "
+                "solve_linear_conditional_ranking; call solve first"
+            )
+        return self._problem.leave_one_out(self.regparam).ravel(order="F")
+
+    def _build_predictor(self) -> PairwisePredictor:
+        return self._data.predictor(self._problem.coefficients(self.regparam))

@@ -1,0 +1,90 @@
+"""What the learners on pairs share: their arguments and their predictor."""
+
+from abc import ABC, abstractmethod
+from typing import Any, TypeAlias
+
+from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
+from ridgebench.predictor.pairwise import KernelPairwisePredictor, LinearPairwisePredictor
+from ridgebench.support.arrays import Floats
+from ridgebench.support.inputs import as_floats, as_matrix
+from ridgebench.support.matrices import dense
+from ridgebench.support.memory import require_memory
+
+PairwisePredictor: TypeAlias = LinearPairwisePredictor | KernelPairwisePredictor
+
+
+class PairData:
+    """Private dense copies of both sides: features X1 and X2, or kernel matrices K1 and K2.
+
+    `first is second` where the caller gave one matrix for both sides.
+    """
+
+    def __init__(self, X1: Any, X2: Any, K1: Any, K2: Any) -> None:
+        sides = {"X1": X1, "X2": X2, "K1": K1, "K2": K2}
+        given = [name for name, side in sides.items() if side is not None]
+        if given not in (["X1", "X2"], ["K1", "K2"]):
+            raise TypeError(f"Give X1 and X2, or K1 and K2; got {', '.join(given) or 'none'}")
+        self.is_kernel = K1 is not None
+        check = as_kernel_matrix if self.is_kernel else _as_features
+        one, other = given
+        self.first = check(sides[one], one)
+        self.second = self.first if sides[other] is sides[one] else check(sides[other], other)
+        self.shape = len(self.first), len(self.second)
+        widths = self.first.shape[1], self.second.shape[1]
+        require_memory(
+            3 * widths[0] * widths[1],
+            f"A model of {widths[0]:,} × {widths[1]:,} coefficients",
+            "with more features than objects, give the kernel matrices K1 and K2",
+        )
+
+    def labels(self, Y: Any) -> Floats:
+        """Return a private column-major matrix from flat labels or from an n₁ × n₂ matrix."""
+        labels, count = as_floats(Y, "Y"), self.shape[0] * self.shape[1]
+        if labels.shape not in (self.shape, (count,), (count, 1)):
+            hint = "; it looks transposed" if labels.shape == self.shape[::-1] else ""
+            raise ValueError(
+                f"Y must have shape {self.shape}, or hold its {count} labels column by column, "
+                f"got shape {labels.shape}{hint}"
+            )
+        return labels.reshape(self.shape, order="F").copy(order="F")
+
+    def predictor(self, coefficients: Floats) -> PairwisePredictor:
+        """Return the predictor with the matrix W, or with the matrix A over all pairs."""
+        if self.is_kernel:
+            return KernelPairwisePredictor(coefficients, shape=self.shape)
+        return LinearPairwisePredictor(coefficients)
+
+
+class PairLearner(ABC):
+    """A learner whose predictor is built on first use, so a loop over penalties never pays for it."""
+
+    _predictor: PairwisePredictor | None = None
+
+    @abstractmethod
+    def _build_predictor(self) -> PairwisePredictor: ...
+
+    @property
+    def predictor(self) -> PairwisePredictor:
+        if self._predictor is None:
+            self._predictor = self._build_predictor()
+        return self._predictor
+
+    def predict(self, X1: Any, X2: Any, inds_X1pred: Any = None, inds_X2pred: Any = None) -> Floats:
+        """Predict every pair of rows, column-major, or the pairs that the two lists name.
+
+        A learner that was trained on kernels takes two test × train kernel matrices.
+        """
+        return self.predictor.predict(X1, X2, inds_X1pred, inds_X2pred)
+
+
+def _as_features(values: Any, name: str) -> Floats:
+    features = as_matrix(values, name, copy=True)
+    rows, width = features.shape
+    if width == 0:
+        raise ValueError(f"{name} must have at least one column")
+    require_memory(
+        3 * rows * width,
+        f"{name} as a dense {rows:,} × {width:,} matrix",
+        "give the kernel matrices K1 and K2 instead",
+    )
+    return dense(features)

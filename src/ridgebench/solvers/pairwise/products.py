@@ -1,0 +1,84 @@
+"""Products with a Kronecker matrix, by (B ⊗ A)·vec(C) = vec(A·C·Bᵀ), whole or at chosen pairs."""
+
+import numpy as np
+from scipy import sparse
+
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.matrices import dense
+
+# A matrix product does about this many multiplications in the time that a loop over pairs does one.
+_PRODUCT_ADVANTAGE = 6
+# Up to this many multiplications, a matrix product is done before compiled code could be loaded.
+_SMALL_PRODUCT = 2**21
+
+
+def right_goes_first(left: Matrix, right: Matrix) -> bool:
+    """Tell whether left·(middle·rightᵀ) is no dearer than (left·middle)·rightᵀ."""
+    (rows, height), (columns, width) = left.shape, right.shape
+    return height * columns * (width + rows) <= width * rows * (height + columns)
+
+
+def sandwich(left: Matrix, middle: Floats, right: Matrix) -> Floats:
+    """Return left·middle·rightᵀ, column-major where the factors are dense."""
+    if right_goes_first(left, right):
+        return ((right @ middle.T) @ left.T).T
+    return (right @ (middle.T @ left.T)).T
+
+
+class PairSample:
+    """A list of pairs (rows[p], columns[p]) in a matrix of `shape`. Pairs may repeat.
+
+    Each product costs O(pairs·width) in compiled loops, or is one dense matrix product where so
+    many of the pairs are present that this is faster.
+    """
+
+    def __init__(self, rows: Indices, columns: Indices, shape: tuple[int, int]) -> None:
+        self.rows, self.columns, self.shape = rows, columns, shape
+        self._positions = rows * shape[1] + columns
+        self._by_row: tuple[Indices, Indices, Indices] | None = None
+
+    def transposed(self) -> "PairSample":
+        return PairSample(self.columns, self.rows, self.shape[::-1])
+
+    def dots(self, left: Floats, right: Floats) -> Floats:
+        """Return the entries of left·rightᵀ at the pairs."""
+        if self._suits_products(left.shape[1]):
+            return (left @ right.T).take(self._positions)
+        from ridgebench.solvers.pairwise import sampled_loops
+
+        order, bounds, columns = self._compressed()
+        result = np.empty(len(order))
+        result[order] = sampled_loops.dots(bounds, columns, left, right)
+        return result
+
+    def spread(self, values: Floats, right: Floats) -> Floats:
+        """Return V·right, where V holds `values` at the pairs and zeros elsewhere."""
+        if self._suits_products(right.shape[1]):
+            size = self.shape[0] * self.shape[1]
+            return np.bincount(self._positions, values, size).reshape(self.shape) @ right
+        from ridgebench.solvers.pairwise import sampled_loops
+
+        order, bounds, columns = self._compressed()
+        return sampled_loops.spread(bounds, columns, values[order], right)
+
+    def _suits_products(self, width: int) -> bool:
+        size = self.shape[0] * self.shape[1]
+        is_crowded = size <= _PRODUCT_ADVANTAGE * len(self.rows)
+        return is_crowded or size * max(width, 32) <= _SMALL_PRODUCT
+
+    def _compressed(self) -> tuple[Indices, Indices, Indices]:
+        if self._by_row is None:
+            count = len(self.rows)
+            # A counting sort by row: one pair a column, converted to compressed rows.
+            entries = (self.columns, self.rows, np.arange(count + 1))
+            table = sparse.csc_array(entries, shape=(self.shape[0], count)).tocsr()
+            self._by_row = table.indices, table.indptr.astype(np.intp), table.data
+        return self._by_row
+
+
+def sandwich_at(left: Matrix, middle: Floats, right: Matrix, pairs: PairSample) -> Floats:
+    """Return the entries of left·middle·rightᵀ at the pairs."""
+    (height, width), count = middle.shape, _PRODUCT_ADVANTAGE * len(pairs.rows)
+    if height * (right.shape[0] * width + count) <= width * (left.shape[0] * height + count):
+        return pairs.dots(dense(left), right @ middle.T)
+    return pairs.dots(left @ middle, dense(right))
