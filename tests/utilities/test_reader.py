@@ -97,8 +97,14 @@ def test_files_without_text_or_data_are_refused(reader, write, tmp_path):
 def test_an_empty_line_is_a_row_only_where_there_are_no_labels(reader, write):
     text, expected = CLEAN[reader]
     if reader is read_sparse:
-        expected = [[0, 0, 0], *expected, [0, 0, 0]]
-    assert plain(reader(write(b"\n" + text + b"\n"))) == expected
+        expected = [[0, 0, 0], *expected]
+    assert plain(reader(write(b"\n" + text))) == expected
+
+
+@pytest.mark.parametrize("last_line", [b"\n", b" \r\n", b"\t"])
+def test_a_trailing_empty_line_is_a_row_with_a_warning(last_line, write):
+    with pytest.warns(UserWarning, match="data.txt ends in an empty line"):
+        assert plain(read_sparse(write(b"0:1\n" + last_line))) == [[1], [0]]
 
 
 @pytest.mark.parametrize(("fdim", "row"), [(1, [1]), (2, [1, 5]), (3, [1, 5, 0])])
@@ -217,6 +223,7 @@ def test_fuzzed_files_are_read_or_refused_as_a_plain_reader_does(write):
 
 
 @each_reader
+@pytest.mark.filterwarnings("ignore:.*ends in an empty line")
 def test_fuzzed_bytes_give_a_result_or_an_error_that_names_the_file(reader, write):
     for text in mutations(CLEAN[reader][0] * 2, b"019 \n\r:.e-#|qid\x00\x0b\xff", 300):
         try:

@@ -4,6 +4,7 @@ Files may be packed (.gz, .bz2, .xz), and `#` starts a comment. Errors name file
 """
 
 import re
+import warnings
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_count
@@ -22,7 +23,7 @@ def read_svmlight(
     Returns a CSR matrix, the labels, and each row's id or None. Labels joined by `|` become
     columns. `fdim` fixes the number of features, and any beyond it are dropped.
     """
-    X, Y, qids = _read_rows(fname, fdim, labelled=True)
+    X, Y, qids = _read_rows(TextFile(fname), fdim, labelled=True)
     return X, Y[:, 0] if Y.shape[1] == 1 else Y, qids
 
 
@@ -31,7 +32,12 @@ def read_sparse(fname: FileName, fdim: int | None = None) -> Matrix:
 
     An empty line is a row of zeros. `fdim` fixes the number of features, as in `read_svmlight`.
     """
-    return _read_rows(fname, fdim, labelled=False)[0]
+    file = TextFile(fname)
+    X = _read_rows(file, fdim, labelled=False)[0]
+    if not file.text[file.text.rfind(b"\n", 0, -1) + 1 :].strip():
+        message = "ends in an empty line, read as a row of zeros; delete it, or write 0:0 if meant"
+        warnings.warn(f"{file.name} {message}", stacklevel=2)
+    return X
 
 
 def read_folds(fname: FileName) -> list[list[int]]:
@@ -55,9 +61,9 @@ def read_qids(fname: FileName) -> list[str]:
 
 
 def _read_rows(
-    fname: FileName, fdim: int | None, labelled: bool
+    file: TextFile, fdim: int | None, labelled: bool
 ) -> tuple[Matrix, Floats, list[str] | None]:
     width = None if fdim is None else as_count(fdim, "fdim")
     if width is not None:
         require_memory(width, f"A model with a weight for each of {width:,} features", "check fdim")
-    return sparse_rows.read_rows(TextFile(fname), width, labelled=labelled)
+    return sparse_rows.read_rows(file, width, labelled=labelled)

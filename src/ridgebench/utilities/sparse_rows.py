@@ -73,9 +73,8 @@ def _read_block(file: TextFile, tokens: Tokens, width: int | None, labelled: boo
     ends = (kinds == ROW_END).nonzero()[0]
     # A row's features stand between its end and the mark before that.
     row_sizes = marks[ends] - np.concatenate(([-1], marks))[ends] - 1
-    columns: Indices = (keys[features] - first_index).astype(
-        np.int32 if largest < 2**31 else np.int64
-    )
+    index_type = np.int32 if largest < 2**31 else np.int64
+    columns: Indices = (keys[features] - first_index).astype(index_type)
     return _Rows(columns, values[features], row_sizes, kinds, values[marks], starts[marks])
 
 
