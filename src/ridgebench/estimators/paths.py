@@ -1,0 +1,156 @@
+"""Elastic net paths as functions, and the grids and checks that the estimators share with them."""
+
+import numbers
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from ridgebench.estimators.base import as_weights
+from ridgebench.solvers.elastic_net import ElasticNetProblem, Path, Settings
+from ridgebench.support.arrays import Floats
+from ridgebench.support.inputs import as_count, as_floats, as_matrix, as_positive, as_targets
+from ridgebench.support.memory import require_memory
+
+TOL = 1e-8
+MAX_ITER = 10_000
+
+
+def enet_path(
+    X: Any,
+    y: Any,
+    *,
+    l1_ratio: float = 0.5,
+    eps: float | None = 1e-3,
+    alphas: Any = None,
+    n_alphas: int | None = None,
+    sample_weight: Any = None,
+    coef_init: Any = None,
+    return_n_iter: bool = False,
+    positive: bool = False,
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+) -> tuple[Any, ...]:
+    """Return alphas (descending), coefficients (features, alphas) and duality gaps.
+
+    As in scikit-learn no intercept is fitted, so centre X and y first. `alphas` is a list, or
+    the length of an automatic grid (100) that ends at `eps` times its start.
+    """
+    X = as_matrix(X, "X")
+    Y = as_targets(y, "y", X.shape[0])
+    if Y.shape[1] > 1:
+        # scikit-learn switches to the multi-task penalty here, which is another model.
+        raise ValueError(f"y must be one target, got {Y.shape[1]}; compute a path for each")
+    settings, ratio = as_settings(positive, tol, max_iter), as_l1_ratio(l1_ratio)
+    problem = ElasticNetProblem(X, Y, as_weights(sample_weight, len(Y)), many_penalties=True)
+    grid = alpha_grid(problem, ratio, alphas, n_alphas, eps, settings.positive)
+    require_memory(len(grid) * problem.width, "The path's coefficients", "use fewer alphas")
+    start = None if coef_init is None else as_start(coef_init, "coef_init", problem, 1, settings)
+    path = solve_path(problem, grid, ratio, settings, start)
+    warn_unless_converged(path.converged, settings)
+    result = grid, path.coefficients(problem.width)[:, 0].T, path.gaps[:, 0]
+    return (*result, path.rounds[:, 0].tolist()) if return_n_iter else result
+
+
+def lasso_path(X: Any, y: Any, **options: Any) -> tuple[Any, ...]:
+    """Return `enet_path` at l1_ratio 1, with the same other arguments."""
+    return enet_path(X, y, l1_ratio=1.0, **options)
+
+
+def solve_path(
+    problem: ElasticNetProblem,
+    alphas: Floats,
+    l1_ratio: Any,
+    settings: Settings,
+    start: Floats | None = None,
+) -> Path:
+    return problem.path(alphas * l1_ratio, alphas * (1 - l1_ratio), settings, start)
+
+
+def alpha_grid(
+    problem: ElasticNetProblem,
+    l1_ratio: float,
+    alphas: Any,
+    n_alphas: Any,
+    eps: Any,
+    positive: bool,
+) -> Floats:
+    """Return the given alphas in descending order, or a geometric grid that suits the data."""
+    if n_alphas is not None and alphas is not None:
+        raise ValueError("Pass alphas or n_alphas, not both")
+    if eps is not None and as_positive(eps, "eps") > 1:
+        raise ValueError(f"eps must be at most 1, got {eps!r}")
+    if alphas is None:
+        count = 100 if n_alphas is None else as_count(n_alphas, "n_alphas")
+    elif isinstance(alphas, numbers.Integral):
+        count = as_count(alphas, "alphas")
+    else:
+        grid = np.atleast_1d(as_floats(alphas, "alphas"))
+        if grid.ndim != 1 or grid.size == 0 or grid.min() < 0:
+            raise ValueError("alphas must be a count, or a non-empty list of numbers from 0 on")
+        return np.sort(grid)[::-1].copy()
+    first, last = _grid_ends(problem, l1_ratio, eps, positive)
+    return first * (last / first) ** (np.arange(count) / max(count - 1, 1))
+
+
+def _grid_ends(
+    problem: ElasticNetProblem, l1_ratio: float, eps: float | None, positive: bool
+) -> tuple[float, float]:
+    depth = 1e-3 if eps is None else eps
+    covariances, variances = problem.covariances(), problem.variances()
+    pulls = (covariances if positive else np.abs(covariances)).max(axis=0)
+    varying = variances > 0
+    pulls, variances = pulls[varying], variances[varying]
+    if not (pulls > 0).any():  # every penalty gives the same empty model
+        return 1.0, depth
+    if l1_ratio == 0:
+        # No penalty empties a ridge model; it shrinks a direction of variance v by v/(v + α).
+        return 100 * variances.sum(), depth * variances.min()
+    last = depth * pulls.max()
+    if eps is None:
+        # A column in small units enters late however well it predicts: go on until it has.
+        correlations = pulls / np.sqrt(variances)
+        last = min(last, 0.02 * pulls[correlations >= 0.2 * correlations.max()].min())
+    return pulls.max() / l1_ratio, last / l1_ratio
+
+
+def as_settings(positive: Any, tol: Any, max_iter: Any) -> Settings:
+    return Settings(
+        as_flag(positive, "positive"), as_positive(tol, "tol"), as_count(max_iter, "max_iter")
+    )
+
+
+def as_flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, got {value!r}")
+    return bool(value)
+
+
+def as_l1_ratio(value: Any) -> float:
+    if as_positive(value, "l1_ratio", allow_zero=True) > 1:
+        raise ValueError(f"l1_ratio must be from 0 to 1, got {value!r}")
+    return float(value)
+
+
+def as_start(
+    values: Any, name: str, problem: ElasticNetProblem, targets: int, settings: Settings
+) -> Floats:
+    """Return feasible coefficients to start from, (targets, features)."""
+    start = np.atleast_2d(as_floats(values, name))
+    if start.shape != (targets, problem.width):
+        raise ValueError(
+            f"{name} must hold {problem.width} coefficients for each of {targets} targets, "
+            f"got shape {np.shape(values)}"
+        )
+    return np.maximum(start, 0.0) if settings.positive else start
+
+
+def warn_unless_converged(converged: bool, settings: Settings) -> None:
+    if not converged:
+        warnings.warn(
+            f"The duality gap stayed above tol={settings.tol:g} times the variance of y, with "
+            f"max_iter={settings.max_iter}; raise max_iter, tol or alpha, or scale the columns",
+            ConvergenceWarning,
+            stacklevel=3,
+        )

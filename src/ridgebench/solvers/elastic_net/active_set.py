@@ -1,0 +1,238 @@
+"""The exact solver: an active-set method on the Gram matrix G = ZᵀZ.
+
+With the signs s of the non-zero coefficients S fixed, the minimum solves the linear system
+(G_SS + l2·I)·β = Z_Sᵀy − l1·s. A round walks towards it, dropping each coefficient that reaches
+zero on the way, then admits the columns whose pull exceeds l1. The objective falls in every round,
+so the method ends, at the exact minimum (Osborne, Presnell and Turlach 2000).
+
+For k active columns of m, a change of S costs O(k²), a round O(km) and a change of l2 O(k³).
+"""
+
+import math
+
+import numpy as np
+from numba import uintp
+
+from ridgebench.solvers.elastic_net import cholesky
+from ridgebench.solvers.elastic_net.optimality import compiled, duality_gap, strength, vectorised
+from ridgebench.solvers.elastic_net.settings import Settings, Solutions
+from ridgebench.support.arrays import EPSILON, Floats, Indices
+
+# A pull on column j is known to this share of ‖zⱼ‖·(‖y‖ + Σ‖zᵢ‖·|βᵢ|).
+_ROUNDING = 16 * EPSILON
+# A column that the active ones explain to within this share is admitted only on its own.
+_NEARLY_DEPENDENT = 1e-9
+
+
+class ActiveSet:
+    """The solver's state between penalties: coefficients, and the factor of their columns."""
+
+    def __init__(self, capacity: int) -> None:
+        self.beta = np.zeros(capacity)
+        self._factor = np.empty((capacity, capacity))
+        self._members = np.empty(capacity, np.intp)
+        self._size = 0
+        self._factored_l2 = math.nan
+
+    def restart(self, beta: Floats) -> None:
+        self.beta[: len(beta)] = beta
+        self._factored_l2 = math.nan
+
+    def follow(
+        self,
+        gram: Floats,
+        cross: Floats,
+        square: float,
+        l1s: Floats,
+        l2s: Floats,
+        settings: Settings,
+        out: Solutions,
+    ) -> None:
+        """Solve each penalty from the one before, given ZᵀZ, Zᵀy and ‖y‖².
+
+        Only the first len(cross) columns take part, so more can join between calls.
+        """
+        state = self.beta[: len(cross)], self._factor, self._members, self._size, self._factored_l2
+        self._size = _follow(gram, cross, square, l1s, l2s, *settings, *state, *out[1:])
+        self._factored_l2 = l2s[-1]
+
+
+@compiled
+def advance(beta: Floats, members: Indices, signs: Floats, size: int, goal: Floats) -> int:
+    """Move the members towards `goal` until one reaches zero; return its position, or −1."""
+    step, blocking = 1.0, -1
+    for i in range(size):
+        if goal[i] * signs[i] <= 0:
+            now = beta[members[i]]
+            reach = now / (now - goal[i]) if now * signs[i] > 0 else 0.0
+            if reach <= step:
+                step, blocking = reach, i
+    for i in range(size):
+        now = beta[members[i]]
+        beta[members[i]] = goal[i] if blocking < 0 else now + step * (goal[i] - now)
+    if blocking >= 0:
+        beta[members[blocking]] = 0.0
+    return blocking
+
+
+@vectorised
+def _follow(
+    gram: Floats,
+    cross: Floats,
+    square: float,
+    l1s: Floats,
+    l2s: Floats,
+    positive: bool,
+    tol: float,
+    max_iter: int,
+    beta: Floats,
+    factor: Floats,
+    members: Indices,
+    size: int,
+    factored_l2: float,
+    values: Floats,
+    gaps: Floats,
+    rounds: Indices,
+) -> int:
+    width = len(cross)
+    norms, signs, pulls = np.empty(width), np.empty(width), np.empty(width)
+    urges, work = np.empty(width), np.empty(width)
+    for j in range(width):
+        norms[j] = math.sqrt(gram[j, j])
+    for k in range(len(l1s)):
+        l1, l2 = l1s[k], l2s[k]
+        if l2 != factored_l2:
+            size, factored_l2 = 0, l2
+            for j in range(width):
+                if beta[j] != 0 and norms[j] > 0:
+                    _admit(gram, l2, j, factor, members, size, work)
+                    size += 1
+                else:
+                    beta[j] = 0.0
+        for i in range(size):
+            signs[i] = math.copysign(1.0, beta[members[i]])
+
+        batch, admitted, stalled = 4, 0, 0
+        while True:
+            rounds[k] += 1
+            before = size
+            size = _settle(cross, l1, beta, factor, members, signs, size, work)
+            if admitted:  # be bolder while newcomers stay
+                batch = max(2 * admitted - 2 * (before - size), 1)
+            extent = _find_pulls(gram, cross, l2, norms, beta, members, size, pulls)
+            extent += math.sqrt(square)
+            # Exchanges that never end are rounding at work: leave them to the orthogonal solver.
+            stalled = stalled + 1 if size <= before - admitted else 0
+            if rounds[k] >= max_iter or stalled > 50 + 2 * width:
+                break
+            for j in range(width):
+                excess = strength(pulls[j], positive) - l1
+                is_due = beta[j] == 0 and excess > _ROUNDING * extent * norms[j]
+                urges[j] = excess / norms[j] if is_due else 0.0
+            admitted = _admit_most_urgent(gram, l2, urges, batch, factor, members, size, work)
+            if not admitted:
+                break
+            for i in range(size, size + admitted):
+                signs[i] = math.copysign(1.0, pulls[members[i]])
+            size += admitted
+
+        residual_square = square
+        for j in range(width):
+            values[k, j] = beta[j]
+            residual_square -= beta[j] * (cross[j] + pulls[j] + l2 * beta[j])
+            # An active pull within rounding of its goal is there; an idle one gets no such credit.
+            doubt = _ROUNDING * extent * norms[j]
+            if beta[j] == 0:
+                pulls[j] += doubt if positive else math.copysign(doubt, pulls[j])
+            elif abs(pulls[j] - math.copysign(l1, beta[j])) <= doubt + _ROUNDING * l1:
+                pulls[j] = math.copysign(l1, beta[j])
+        # The last term is what rounding in G may hide. It is large only on ill-conditioned data.
+        gaps[k] = duality_gap(beta, pulls, residual_square, l1, l2, positive) + EPSILON * extent**2
+        if not gaps[k] <= tol * square:
+            factored_l2 = math.nan
+    return size
+
+
+@compiled
+def _admit(
+    gram: Floats, l2: float, j: int, factor: Floats, members: Indices, size: int, work: Floats
+) -> float:
+    for i in range(size):
+        work[i] = gram[j, members[i]]
+    members[size] = j
+    return cholesky.append(factor, size, work, gram[j, j] + l2)
+
+
+@compiled
+def _admit_most_urgent(
+    gram: Floats,
+    l2: float,
+    urges: Floats,
+    batch: int,
+    factor: Floats,
+    members: Indices,
+    size: int,
+    work: Floats,
+) -> int:
+    admitted = 0
+    for _ in range(batch):
+        best, most = -1, 0.0
+        for j in range(len(urges)):
+            if urges[j] > most:
+                best, most = j, urges[j]
+        if best < 0:
+            break
+        urges[best] = 0.0
+        if _admit(gram, l2, best, factor, members, size + admitted, work) > _NEARLY_DEPENDENT:
+            admitted += 1
+        elif not admitted:
+            return 1
+    return admitted
+
+
+@compiled
+def _settle(
+    cross: Floats,
+    l1: float,
+    beta: Floats,
+    factor: Floats,
+    members: Indices,
+    signs: Floats,
+    size: int,
+    goal: Floats,
+) -> int:
+    """Minimise over the members with their signs kept; return how many remain."""
+    while True:
+        for i in range(size):
+            goal[i] = cross[members[i]] - l1 * signs[i]
+        cholesky.solve(factor, size, goal)
+        blocking = advance(beta, members, signs, size, goal)
+        if blocking < 0:
+            return size
+        cholesky.remove(factor, size, blocking)
+        size -= 1
+        for i in range(blocking, size):
+            members[i], signs[i] = members[i + 1], signs[i + 1]
+
+
+@vectorised
+def _find_pulls(
+    gram: Floats,
+    cross: Floats,
+    l2: float,
+    norms: Floats,
+    beta: Floats,
+    members: Indices,
+    size: int,
+    pulls: Floats,
+) -> float:
+    """Fill `pulls`, and return Σ‖zⱼ‖·|βⱼ|, which sets their rounding error."""
+    for j in range(len(cross)):
+        pulls[j] = cross[j] - l2 * beta[j]
+    extent = 0.0
+    for i in range(size):
+        row, value = members[i], beta[members[i]]
+        extent += norms[row] * abs(value)
+        for j in range(uintp(len(cross))):
+            pulls[j] -= value * gram[row, j]
+    return extent

@@ -1,0 +1,115 @@
+"""Coordinate descent, for more non-zero coefficients than are worth factorising.
+
+A sweep sets each coefficient to its own minimum, and costs one pass over the columns' stored
+values. Every few sweeps, Anderson extrapolation jumps to the combination of the last iterates
+whose steps cancel best, if that lowers the objective (Bertrand and Massias 2021).
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import uintp
+
+from ridgebench.solvers.elastic_net.designs import Design
+from ridgebench.solvers.elastic_net.optimality import duality_gap, strength, vectorised
+from ridgebench.solvers.elastic_net.settings import Settings
+from ridgebench.support.arrays import Floats, Indices
+
+_SWEEPS = 5
+
+
+def descend(
+    design: Design,
+    columns: Indices,
+    y: Floats,
+    l1: float,
+    l2: float,
+    settings: Settings,
+    beta: Floats,
+) -> tuple[float, int]:
+    """Improve `beta`, the coefficients of `columns`, in place; return the gap and the sweeps."""
+    stored, offsets = design.stored[columns], design.offsets[columns]
+    squares = design.squares[columns]
+    if design.is_sparse:
+        layout = stored.data, stored.indices, stored.indptr
+    else:
+        layout = np.ascontiguousarray(stored).ravel(), None, np.arange(len(columns) + 1) * len(y)
+    transposed = stored.T
+
+    def centred(residual: Floats, beta: Floats) -> Floats:
+        return residual + (offsets @ beta) * design.unit
+
+    def objective(residual: Floats, beta: Floats) -> float:
+        residual = centred(residual, beta)
+        return (residual @ residual + l2 * (beta @ beta)) / 2 + l1 * np.abs(beta).sum()
+
+    residual = y - transposed @ beta  # of the stored values, without their offsets
+    iterates = np.empty((_SWEEPS + 1, len(beta)))
+    sweeps = 0
+    while True:
+        count = min(_SWEEPS, settings.max_iter - sweeps)
+        iterates[0] = beta
+        _sweep(
+            *layout, offsets, squares, l1, l2, settings.positive, beta, residual, iterates, count
+        )
+        sweeps += count
+        if count == _SWEEPS and (leap := _extrapolate(iterates)) is not None:
+            leap_residual = y - transposed @ leap
+            if objective(leap_residual, leap) < objective(residual, beta):
+                beta[:], residual = leap, leap_residual
+        true_residual = centred(residual, beta)
+        pulls = stored @ true_residual - l2 * beta
+        gap = duality_gap(beta, pulls, true_residual @ true_residual, l1, l2, settings.positive)
+        if gap <= settings.tol * (y @ y) or sweeps >= settings.max_iter:
+            return gap, sweeps
+
+
+def _extrapolate(iterates: Floats) -> Floats | None:
+    steps = np.diff(iterates, axis=0)
+    products = steps @ steps.T
+    if not products.any():
+        return None
+    shares = np.linalg.solve(
+        products / products.trace() + 1e-13 * np.eye(len(steps)), np.ones(len(steps))
+    )
+    leap = shares @ iterates[1:] / shares.sum()
+    return np.where(leap * iterates[-1] > 0, leap, 0.0)
+
+
+@vectorised
+def _sweep(
+    values: Floats,
+    rows: Any,
+    bounds: Indices,
+    offsets: Floats,
+    squares: Floats,
+    l1: float,
+    l2: float,
+    positive: bool,
+    beta: Floats,
+    residual: Floats,
+    iterates: Floats,
+    count: int,
+) -> None:
+    """Run `count` sweeps; all but the first skip zeros. `rows` is None for dense columns."""
+    level = 0.0
+    for j in range(len(beta)):
+        level += offsets[j] * beta[j]
+    for sweep in range(count):
+        for j in range(len(beta)):
+            if squares[j] > 0 and (sweep == 0 or beta[j] != 0):
+                start, stop = uintp(bounds[j]), uintp(bounds[j + 1])
+                pull = offsets[j] * level + squares[j] * beta[j]
+                for entry in range(start, stop):
+                    row = entry - start if rows is None else uintp(rows[entry])
+                    pull += values[entry] * residual[row]
+                size = max(strength(pull, positive) - l1, 0.0) / (squares[j] + l2)
+                change = math.copysign(size, pull) - beta[j]
+                if change != 0:
+                    beta[j] = math.copysign(size, pull) if size else 0.0
+                    level += offsets[j] * change
+                    for entry in range(start, stop):
+                        row = entry - start if rows is None else uintp(rows[entry])
+                        residual[row] -= change * values[entry]
+            iterates[sweep + 1, j] = beta[j]

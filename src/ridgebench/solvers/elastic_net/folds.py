@@ -1,0 +1,69 @@
+"""The problems of a cross-validation, with the data read once where the folds allow it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ridgebench.solvers.elastic_net.moments import Moments, merge
+from ridgebench.solvers.elastic_net.problem import ElasticNetProblem, Path, suits_gram
+from ridgebench.support.arrays import EPSILON, Floats, Indices, Matrix
+
+# Sharing keeps a Gram matrix a fold, and adds up all but one for each.
+_MOST_SHARED_FOLDS = 32
+_MOST_SHARED_VALUES = 2**26
+
+
+class Folds:
+    """The problem on all rows, and on each split's training rows.
+
+    If the data is tall and the test sets partition it, each test set's moments are taken once. Any
+    training set's are then a sum of those, and a test set's squared error a quadratic form.
+    """
+
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Floats,
+        weights: Floats | None,
+        intercept: bool,
+        splits: Sequence[tuple[Indices, Indices]],
+    ) -> None:
+        self._data, self._splits, self._intercept = (X, Y, weights, intercept), splits, intercept
+        self._parts: list[Moments] = []
+        is_small = len(splits) <= min(_MOST_SHARED_FOLDS, _MOST_SHARED_VALUES / X.shape[1] ** 2)
+        if is_small and suits_gram(X, True) and _is_partition(splits, len(Y), weights):
+            tested = (self._problem(test, []).moments for _, test in splits)
+            self._parts = [moments for moments in tested if moments is not None]
+        self.whole = self._problem(None, self._parts)
+
+    def training(self, fold: int) -> ElasticNetProblem:
+        return self._problem(self._splits[fold][0], self._parts[:fold] + self._parts[fold + 1 :])
+
+    def squared_errors(self, fold: int, path: Path) -> Floats | None:
+        """Return each penalty's mean squared test error in O(d²), or None if it needs the rows."""
+        if not self._parts:
+            return None
+        centre, gram, cross, squares = self._parts[fold]
+        width, values = len(gram), path.values
+        flat = values.reshape(-1, width)
+        spread = squares + np.vecdot(values, (flat @ gram).reshape(values.shape) - 2 * cross)
+        bias = centre.mean[width:] - np.vecdot(values, centre.mean[:width]) - path.intercepts
+        errors = (spread / centre.weight + bias**2).mean(axis=1)
+        extent = np.sqrt(squares) + np.vecdot(np.abs(values), np.sqrt(gram.diagonal()))
+        rounding = EPSILON * (extent**2).mean(axis=1) / centre.weight
+        return errors if (rounding <= 1e-10 * errors).all() else None
+
+    def _problem(self, rows: Indices | None, parts: list[Moments]) -> ElasticNetProblem:
+        moments = merge(parts, self._intercept) if parts else None
+        return ElasticNetProblem(*self._data, many_penalties=True, rows=rows, moments=moments)
+
+
+def _is_partition(
+    splits: Sequence[tuple[Indices, Indices]], rows: int, weights: Floats | None
+) -> bool:
+    def covers_once(pieces: Sequence[Indices]) -> bool:
+        return bool((np.bincount(np.concatenate(pieces), minlength=rows) == 1).all())
+
+    tests = [test for _, test in splits]
+    have_weight = weights is None or all(weights[test].any() for test in tests)
+    return have_weight and covers_once(tests) and all(map(covers_once, splits))

@@ -1,0 +1,49 @@
+"""How far coefficients are from the minimum of ½‖y − Zβ‖² + l1·‖β‖₁ + ½·l2·‖β‖².
+
+Throughout, the pull on a coefficient is the smooth part's negative gradient, Zᵀ(y − Zβ) − l2·β.
+At the minimum it equals l1·sign(βⱼ) where βⱼ ≠ 0, and is at most l1 in size elsewhere.
+"""
+
+from typing import Any
+
+from numba import njit
+from numba.extending import register_jitable
+
+from ridgebench.support.arrays import Floats
+
+compiled = njit(cache=True, nogil=True, error_model="numpy")
+# For sums, which vectorise only if their order is free.
+vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+@register_jitable
+def strength(pull: Any, positive: bool) -> Any:
+    """Return the part of a pull that the sign constraint lets act. Takes arrays too."""
+    return (abs(pull) + pull) / 2 if positive else abs(pull)
+
+
+@compiled
+def duality_gap(
+    beta: Floats, pulls: Floats, residual_square: float, l1: float, l2: float, positive: bool
+) -> float:
+    """Return a bound on the objective's distance from its minimum, in O(features).
+
+    It is the smaller of two gaps. One reads the problem as a lasso on [Z; √l2·I] and shrinks the
+    residual until no pull exceeds l1. The other, for l2 > 0, takes the residual as it is and sums
+    the Fenchel–Young gaps of the coefficients' penalties.
+    """
+    largest = 0.0
+    for j in range(len(beta)):
+        largest = max(largest, strength(pulls[j], positive))
+    shrink = l1 / largest if largest > l1 else 1.0
+    as_lasso, by_conjugate = 0.0, 0.0
+    for j in range(len(beta)):
+        residual_square += l2 * beta[j] ** 2
+        as_lasso += l1 * abs(beta[j]) - shrink * pulls[j] * beta[j]
+        if l2 > 0:
+            correlation = pulls[j] + l2 * beta[j]
+            excess = max(strength(correlation, positive) - l1, 0.0)
+            by_conjugate += excess**2 / (2 * l2) + l1 * abs(beta[j])
+            by_conjugate += (l2 * beta[j] / 2 - correlation) * beta[j]
+    as_lasso += (1 - shrink) ** 2 * max(residual_square, 0.0) / 2
+    return max(min(as_lasso, by_conjugate) if l2 > 0 else as_lasso, 0.0)

@@ -1,0 +1,90 @@
+"""The active-set method again on a QR factorisation, for data too ill-conditioned for ZᵀZ.
+
+The Gram matrix squares the condition number, and so loses every direction weaker than 10⁻⁸ of the
+strongest; high powers of a variable have many. With [Z; √l2·I]_S = QR, the minimum for fixed signs
+is R·β = Qᵀy − l1·R⁻ᵀs, and its residual comes from Q alone, without the cancellation in y − Zβ.
+For m columns a change of S costs O(m²), and a change of l2 O(m³).
+"""
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg.blas import dtrsv
+
+from ridgebench.solvers.elastic_net.active_set import advance
+from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
+from ridgebench.solvers.elastic_net.settings import Settings, Solutions
+from ridgebench.support.arrays import EPSILON, Floats
+from ridgebench.support.memory import require_memory
+
+# A pull on column j is known to this share of ‖zⱼ‖·‖y‖.
+_ROUNDING = 32 * EPSILON
+
+
+def doubtful(solutions: Solutions, square: float, settings: Settings) -> list[int]:
+    """Return the penalties that rounding, not the limit on rounds, kept from the tolerance."""
+    if solutions.gaps.max() <= settings.tol * square:
+        return []
+    is_settled = (solutions.gaps <= settings.tol * square) | (solutions.rounds >= settings.max_iter)
+    return np.flatnonzero(~is_settled).tolist()
+
+
+def solve_again(
+    Z: Floats,
+    y: Floats,
+    l1s: Floats,
+    l2s: Floats,
+    settings: Settings,
+    solutions: Solutions,
+    which: list[int],
+) -> None:
+    """Replace the solutions `which`. Z and y may be any rows with the data's inner products."""
+    require_memory(4 * sum(Z.shape) ** 2, "This ill-conditioned elastic net", "raise alpha")
+    for k in which:
+        beta = solutions.values[k]
+        beta[:] = solutions.values[k - 1] if k else 0.0
+        solutions.gaps[k], rounds = _solve(Z, y, l1s[k], l2s[k], settings, beta)
+        solutions.rounds[k] += rounds
+
+
+def _solve(
+    Z: Floats, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
+) -> tuple[float, int]:
+    norms = np.linalg.norm(Z, axis=0)
+    # A ridge at the level of rounding keeps R regular when a dependent column enters.
+    stacked = np.vstack([Z, np.diag(np.maximum(np.sqrt(l2), EPSILON * norms))])
+    target = np.concatenate([y, np.zeros(len(beta))])
+    doubt = _ROUNDING * np.linalg.norm(y) * norms
+    members = np.flatnonzero(beta)
+    signs = np.sign(beta[members])
+    Q, R = linalg.qr(stacked[:, members], check_finite=False)
+    visited = set()
+    rounds = 0
+    while True:
+        size = len(members)
+        rotated = target @ Q  # becomes the residual, in Q's coordinates
+        if size:
+            triangle = np.asfortranarray(R[:size])
+            shrinkage = dtrsv(triangle, l1 * signs, trans=1)
+            goal = dtrsv(triangle, rotated[:size] - shrinkage)
+            rotated[:size] = shrinkage
+            if (leaving := advance(beta, members, signs, size, goal)) >= 0:
+                Q, R = linalg.qr_delete(Q, R, leaving, 1, "col", True, False)
+                members, signs = np.delete(members, leaving), np.delete(signs, leaving)
+                continue
+        residual = Q @ rotated
+        pulls = residual @ stacked
+        pulls -= np.clip(pulls, -doubt, doubt)
+        pulls[members] = l1 * signs
+        excess = strength(pulls, settings.positive) - l1
+        rounds += 1
+        face = np.sign(beta).tobytes()
+        if excess.max() <= 0 or face in visited or rounds >= settings.max_iter:
+            break
+        visited.add(face)
+        entering = np.argmax(excess / np.where(norms > 0, norms, np.inf))
+        Q, R = linalg.qr_insert(Q, R, stacked[:, entering].copy(), size, "col", None, True, False)
+        members, signs = np.append(members, entering), np.append(signs, np.sign(pulls[entering]))
+    fitted = residual[: len(y)]
+    mismatch = y - Z @ beta - fitted
+    gap = duality_gap(beta, pulls, fitted @ fitted, l1, l2, settings.positive)
+    return gap + mismatch @ mismatch / 2, rounds

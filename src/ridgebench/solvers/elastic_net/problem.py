@@ -1,0 +1,179 @@
+"""One data set's elastic net, by the route that suits its shape."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ridgebench.solvers.elastic_net import orthogonal
+from ridgebench.solvers.elastic_net.active_set import ActiveSet
+from ridgebench.solvers.elastic_net.designs import Design
+from ridgebench.solvers.elastic_net.moments import Centre, Moments, centre_rows, merge
+from ridgebench.solvers.elastic_net.settings import Settings, Solutions
+from ridgebench.solvers.elastic_net.working_set import LARGEST_GRAM, WorkingSet
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.matrices import dense, is_truly_sparse, take_rows
+from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import map_in_threads, row_blocks
+
+
+class Path(NamedTuple):
+    """Solutions by penalty, then target. Columns outside `columns` have coefficient 0."""
+
+    columns: Indices
+    values: Floats  # (penalties, targets, columns)
+    intercepts: Floats
+    gaps: Floats
+    rounds: Indices
+    converged: bool
+
+    def coefficients(self, width: int) -> Floats:
+        full = np.zeros((*self.values.shape[:2], width))
+        full[:, :, self.columns] = self.values
+        return full
+
+    def predict(self, X: Matrix, penalties: slice = slice(None)) -> Floats:
+        """Return (penalties, rows, targets)."""
+        values = self.values[penalties]
+        used = X if len(self.columns) == X.shape[1] else X[:, self.columns]
+        flat = values.reshape(len(values) * values.shape[1], -1) @ used.T
+        flat += self.intercepts[penalties].reshape(-1, 1)
+        return flat.reshape(*values.shape[:2], -1).transpose(0, 2, 1)
+
+
+class ElasticNetProblem:
+    """Minimises ½·Σwᵢ(yᵢ − xᵢβ − b)²/Σwᵢ + l1·‖β‖₁ + ½·l2·‖β‖² for each column of Y (n, t).
+
+    Tall data is reduced to its Gram matrix in O(nd²), after which no cost depends on n. Wide data
+    goes through working sets, and stays sparse if it is. `rows` restricts the problem to those
+    rows; `many_penalties` says that the work will repay a larger Gram matrix.
+    """
+
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Floats,
+        weights: Floats | None = None,
+        intercept: bool = False,
+        *,
+        many_penalties: bool = False,
+        rows: Indices | None = None,
+        moments: Moments | None = None,
+    ) -> None:
+        if weights is not None and not weights.all():
+            rows = np.flatnonzero(weights) if rows is None else rows[weights[rows] > 0]
+        self._X, self._Y, self._weights, self._rows = X, Y, weights, rows
+        self._intercept, self._many_penalties = intercept, many_penalties
+        self._count, self.width = X.shape[0] if rows is None else len(rows), X.shape[1]
+        if not self._count:
+            raise ValueError("sample_weight is zero on all the training rows of a split")
+        self.moments = moments
+        if moments is None and suits_gram(X, many_penalties or Y.shape[1] > 4):
+            self.moments = merge(map_in_threads(self._block_moments, self._blocks()), intercept)
+        if self.moments is not None:
+            self.weight, self._squares = self.moments.centre.weight, self.moments.squares
+            means = self.moments.centre.mean
+            self._x_means, self._y_means = means[: self.width], means[self.width :]
+            return
+        require_memory(
+            2 * X.size + 8 * self.width, "The elastic net's copy of X", "use fewer rows or columns"
+        )
+        own_weights = weights if weights is None or rows is None else weights[rows]
+        own = X[rows] if rows is not None else X.copy("K") if isinstance(X, np.ndarray) else X
+        self._design = Design(own, own_weights, intercept)
+        targets = Y.copy() if rows is None else Y[rows]
+        centre = centre_rows(targets, own_weights, intercept)
+        self._targets = np.ascontiguousarray(targets.T)
+        self.weight, self._squares = centre.weight, np.vecdot(self._targets, self._targets)
+        self._x_means, self._y_means = self._design.means, centre.mean
+
+    def covariances(self) -> Floats:
+        """Return (targets, features): the pulls at β = 0, whose largest is the last useful l1."""
+        if self.moments is None:
+            return self._design.correlate(self._targets) / self.weight
+        return self.moments.cross / self.weight
+
+    def variances(self) -> Floats:
+        squares = self._design.squares if self.moments is None else self.moments.gram.diagonal()
+        return squares / self.weight
+
+    def path(
+        self, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None = None
+    ) -> Path:
+        """Solve the penalties in order, each from the last and the first from `start` (t, d)."""
+        targets = len(self._squares)
+        l1s, l2s = l1s * self.weight, l2s * self.weight
+        solve = self._solve_wide if self.moments is None else self._solve_tall
+        parts = [
+            solve(target, l1s, l2s, settings, None if start is None else start[target])
+            for target in range(targets)
+        ]
+        columns = parts[0].columns
+        if self.moments is None:
+            columns = np.unique(np.concatenate([part.columns for part in parts]))
+            values = np.zeros((len(l1s), targets, len(columns)))
+            for target, part in enumerate(parts):
+                values[:, target, np.searchsorted(columns, part.columns)] = part.values
+        else:
+            values = np.array([part.values for part in parts]).transpose(1, 0, 2)
+        gaps = np.array([part.gaps for part in parts]).T
+        return Path(
+            columns,
+            values,
+            self._y_means - np.vecdot(values, self._x_means[columns]),
+            gaps / self.weight,
+            np.array([part.rounds for part in parts]).T,
+            bool((gaps <= settings.tol * self._squares).all()),
+        )
+
+    def _solve_wide(
+        self, target: int, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None
+    ) -> Solutions:
+        if start is not None:
+            start = np.where(self._design.squares > 0, start, 0.0)
+        return WorkingSet(self._design, self._targets[target], settings, start).follow(l1s, l2s)
+
+    def _solve_tall(
+        self, target: int, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None
+    ) -> Solutions:
+        assert self.moments is not None
+        square = self._squares[target]
+        solutions = Solutions.empty(np.arange(self.width), len(l1s))
+        solver = ActiveSet(self.width)
+        if start is not None:
+            solver.restart(start)
+        gram, cross = self.moments.gram, self.moments.cross[target]
+        solver.follow(gram, cross, square, l1s, l2s, settings, solutions)
+        if which := orthogonal.doubtful(solutions, square, settings):
+            Z, y = self._root[:, : self.width], self._root[:, self.width + target]
+            orthogonal.solve_again(Z, y, l1s, l2s, settings, solutions, which)
+        return solutions
+
+    @cached_property
+    def _root(self) -> Floats:
+        """Return the triangle R of [Z Y] = QR, which has the same inner products in few rows."""
+        require_memory(
+            3 * self._count * self.width, "This ill-conditioned elastic net", "use fewer rows"
+        )
+        return np.linalg.qr(self._centred(slice(None))[0], mode="r")
+
+    def _blocks(self) -> Sequence[slice]:
+        return row_blocks(self._count, self.width + self._Y.shape[1], least=8 * self.width)
+
+    def _centred(self, block: slice) -> tuple[Floats, Centre]:
+        rows = block if self._rows is None else self._rows[block]
+        joined = np.concatenate([dense(take_rows(self._X, rows)), self._Y[rows]], axis=1)
+        weights = None if self._weights is None else self._weights[rows]
+        return joined, centre_rows(joined, weights, self._intercept)
+
+    def _block_moments(self, block: slice) -> Moments:
+        return Moments.of(*self._centred(block), self.width)
+
+
+def suits_gram(X: Matrix, many_penalties: bool) -> bool:
+    """Tell whether the whole Gram matrix costs less than working sets would."""
+    rows, width = X.shape
+    if width <= 128 or rows * width**2 <= 2**25:
+        return width <= 1024
+    return many_penalties and width <= min(2 * rows, LARGEST_GRAM) and not is_truly_sparse(X)

@@ -1,0 +1,29 @@
+"""What the elastic net's solvers are asked, and what they answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ridgebench.support.arrays import Floats, Indices
+
+
+class Settings(NamedTuple):
+    """A solver stops at a duality gap of tol·‖y‖², or after max_iter rounds at one penalty."""
+
+    positive: bool
+    tol: float
+    max_iter: int
+
+
+class Solutions(NamedTuple):
+    """One target's solutions, a row a penalty. Columns outside `columns` have coefficient 0."""
+
+    columns: Indices
+    values: Floats
+    gaps: Floats
+    rounds: Indices
+
+    @classmethod
+    def empty(cls, columns: Indices, count: int) -> "Solutions":
+        values = np.zeros((count, len(columns)))
+        return cls(columns, values, np.zeros(count), np.zeros(count, np.intp))
