@@ -1,0 +1,173 @@
+"""Solve the dual on one block of the kernel matrix: pair steps, and Newton steps where they crawl.
+
+The problem is min βᵀKβ/2 − yᵀβ with lower ≤ β ≤ upper and Σβ fixed. The residuals r = y − Kβ are
+kept up to date. β is optimal when no row that can rise has a larger residual than one that can fall.
+"""
+
+import numpy as np
+
+from ridgebench.solvers.compiled import (
+    add_scaled,
+    assign_scaled,
+    cholesky_solve,
+    compiled,
+    damped_cholesky,
+    internal,
+)
+from ridgebench.support.arrays import Floats
+
+_BARRED = 1e300
+# A value from 0 on orders as its bits do. With the row's number in the lowest bits, finding the
+# best row is an integer maximum, which vectorises.
+_ROW_BITS = 2**16 - 1
+LARGEST_BLOCK = _ROW_BITS
+
+
+@internal
+def _ranked(value: float, row: int) -> int:
+    return (np.float64(value).view(np.int64) & ~_ROW_BITS) | row  # type: ignore[return-value]
+
+
+@compiled
+def solve_block(
+    K: Floats, lower: Floats, upper: Floats, beta: Floats, residuals: Floats, tol: float, limit: int
+) -> int:
+    """Update `beta` and `residuals` until the violation is at most `tol`; return the steps taken.
+
+    Pairs are chosen by second-order gain (Fan, Chen and Lin, 2005), at O(rows) a step. Newton
+    steps on the rows between their bounds get about as much time as the pair steps.
+    """
+    size = len(beta)
+    diagonal, no_rise, no_fall = np.empty(size), np.empty(size), np.empty(size)
+    free, base, least_curvature = 0, np.inf, 1e-300
+    for k in range(size):
+        diagonal[k] = K[k, k]
+        least_curvature = max(least_curvature, 1e-15 * K[k, k])
+    steps, credit, move, i, j, is_stale = 0, 0.0, 0.0, 0, 0, True
+    while steps < limit:
+        if is_stale:
+            free, move, is_stale = 0, 0.0, False
+            for k in range(size):
+                no_rise[k] = 0.0 if beta[k] < upper[k] else _BARRED
+                no_fall[k] = 0.0 if beta[k] > lower[k] else _BARRED
+                free += lower[k] < beta[k] < upper[k]
+                base = min(base, residuals[k] - tol)
+        best = 0
+        for k in range(size):
+            residuals[k] -= move * (K[i, k] - K[j, k])
+            height = residuals[k] - base - no_rise[k]
+            best = max(best, _ranked(height, k))
+        if not best:
+            break
+        i = best & _ROW_BITS
+
+        best, violators, top, own = 0, 0, residuals[i], diagonal[i]
+        for k in range(size):
+            difference = top - residuals[k] - no_fall[k]
+            curvature = own + diagonal[k] - 2 * K[i, k]
+            curvature = curvature if curvature > least_curvature else least_curvature
+            best = max(best, _ranked(difference * abs(difference) / curvature, k))
+            violators += difference > tol
+        if not violators:
+            break
+        j = best & _ROW_BITS
+
+        steps, credit = steps + 1, credit + size + 20
+        if steps > size // 2 and free > 2 and credit > free * (size / 4 + free * (4 + free / 100)):
+            credit -= _newton_steps(K, lower, upper, beta, residuals)
+            is_stale = True
+            continue
+        curvature = max(own + diagonal[j] - 2 * K[i, j], least_curvature)
+        rise, fall = upper[i] - beta[i], beta[j] - lower[j]
+        move = min((top - residuals[j]) / curvature, rise, fall)
+        free -= (no_rise[i] + no_fall[i] == 0) + (no_rise[j] + no_fall[j] == 0)
+        beta[i] = upper[i] if move == rise else beta[i] + move
+        beta[j] = lower[j] if move == fall else beta[j] - move
+        no_fall[i], no_rise[i] = 0.0, 0.0 if beta[i] < upper[i] else _BARRED
+        no_rise[j], no_fall[j] = 0.0, 0.0 if beta[j] > lower[j] else _BARRED
+        free += (no_rise[i] == 0) + (no_fall[j] == 0)
+        # Row j can rise now, so the next top residual is no lower than its own.
+        base = residuals[j] - move * (K[i, j] - K[j, j]) - tol
+        if steps == limit:
+            add_scaled(residuals, -move, K[i])
+            add_scaled(residuals, move, K[j])
+    return steps
+
+
+@internal
+def _newton_steps(
+    K: Floats, lower: Floats, upper: Floats, beta: Floats, residuals: Floats
+) -> float:
+    """Minimise over the rows between their bounds, fixing each that meets one; return the work.
+
+    The roomiest row, the pivot, balances the others' moves, which removes the constraint on Σβ.
+    """
+    rows, size, pivot, most_room = np.empty(len(beta), np.intp), 0, 0, 0.0
+    for k in range(len(beta)):
+        room = min(upper[k] - beta[k], beta[k] - lower[k])
+        if room > most_room:
+            pivot, most_room = k, room
+    for k in range(len(beta)):
+        if lower[k] < beta[k] < upper[k] and k != pivot:
+            rows[size] = k
+            size += 1
+    rows[size] = pivot
+    matrix, pull, move, before = (
+        np.empty((size, size)),
+        np.empty(size),
+        np.empty(size + 1),
+        np.empty(len(beta)),
+    )
+    assign_scaled(before, 1.0, beta)
+    for a in range(size):
+        k = rows[a]
+        pull[a] = residuals[k] - residuals[pivot]
+        for b in range(a + 1):
+            matrix[a, b] = K[k, rows[b]] - K[pivot, rows[b]] - K[pivot, k] + K[pivot, pivot]
+        matrix[a, a] += 1e-14 * (K[k, k] + K[pivot, pivot])  # the rounding of that difference
+    factor = damped_cholesky(matrix)
+    work = size * (len(beta) / 4 + size * (4 + size / 100))
+
+    while True:
+        assign_scaled(move[:size], 1.0, pull)
+        cholesky_solve(factor, move[:size])
+        move[size] = 0.0
+        for a in range(size):
+            move[size] -= move[a]
+        step, blocker = 1.0, -1
+        for a in range(size + 1):
+            k = rows[a]
+            room = (upper[k] if move[a] > 0 else lower[k]) - beta[k]
+            if step * abs(move[a]) > abs(room):
+                step, blocker = abs(room / move[a]), a
+        for a in range(size + 1):
+            k = rows[a]
+            beta[k] = min(max(beta[k] + step * move[a], lower[k]), upper[k])
+            if a == blocker:
+                beta[k] = upper[k] if move[a] > 0 else lower[k]
+        if blocker < 0 or blocker == size:
+            break
+        assign_scaled(pull, 1 - step, pull)
+        pull[blocker] = 0.0
+        _drop_from_factor(factor, blocker)
+        work += size * size / 2
+    for a in range(size + 1):
+        add_scaled(residuals, before[rows[a]] - beta[rows[a]], K[rows[a]])
+    return work
+
+
+@internal
+def _drop_from_factor(factor: Floats, dropped: int) -> None:
+    """Turn one row and column of LLᵀ into the identity's, by plane rotations at O(size²)."""
+    size = len(factor)
+    cosines, sines = np.empty(size), np.empty(size)
+    for b in range(dropped + 1):
+        factor[dropped, b] = 1.0 if b == dropped else 0.0
+    for a in range(dropped + 1, size):
+        extra, factor[a, dropped] = factor[a, dropped], 0.0
+        for b in range(dropped + 1, a):
+            entry = factor[a, b]
+            factor[a, b] = cosines[b] * entry + sines[b] * extra
+            extra = cosines[b] * extra - sines[b] * entry
+        length = np.sqrt(factor[a, a] ** 2 + extra**2)
+        cosines[a], sines[a], factor[a, a] = factor[a, a] / length, extra / length, length

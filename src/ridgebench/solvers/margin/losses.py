@@ -1,0 +1,144 @@
+"""The losses with their first two derivatives, and the line search on them.
+
+Scores, slopes and curvatures are (outputs, rows); only the multinomial loss has several outputs.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ridgebench.solvers.compiled import compiled, internal
+from ridgebench.support.arrays import Floats
+
+RAMP, LOGISTIC, MULTINOMIAL = range(3)
+
+
+class Loss(NamedTuple):
+    """Σᵢ weightᵢ·loss(targetᵢ, scoreᵢ). Targets are ±1, or class numbers for MULTINOMIAL.
+
+    RAMP is the loss whose slope has the size clip(shiftᵢ + stiffness·(1 − margin), 0, cap): the
+    squared hinge for (0, 2, ∞), and the hinge's augmented Lagrangian for (multiplierᵢ, σ, 1).
+    """
+
+    kind: int
+    targets: Floats
+    weights: Floats
+    shifts: Floats
+    stiffness: float = 2.0
+    cap: float = math.inf
+
+
+class Point(NamedTuple):
+    """Each row's score and the loss's derivatives there.
+
+    For MULTINOMIAL `curvatures` holds the probabilities p: a row's Hessian is weight·(diag p − ppᵀ).
+    """
+
+    scores: Floats
+    slopes: Floats
+    curvatures: Floats
+
+
+@compiled
+def evaluate(loss: Loss, point: Point, change: Floats, step: float) -> tuple[float, float, float]:
+    """Fill in the derivatives at scores + step·change, and leave the scores as they are.
+
+    Return the loss there, and its first and second derivatives with respect to `step`.
+    """
+    if loss.kind == MULTINOMIAL:
+        return _multinomial(loss, point, change, step)
+    targets, weights, shifts, stiffness = loss.targets, loss.weights, loss.shifts, loss.stiffness
+    scores, slopes, curvatures = point.scores[0], point.slopes[0], point.curvatures[0]
+    moves = change[0]
+    value = first = second = 0.0
+    if loss.kind == LOGISTIC:
+        for i in range(len(targets)):
+            margin = targets[i] * (scores[i] + step * moves[i])
+            odds = math.exp(-abs(margin))
+            likelier = 1 / (1 + odds)
+            value += weights[i] * (math.log1p(odds) + max(-margin, 0.0))
+            slopes[i] = -weights[i] * targets[i] * likelier * (odds if margin > 0 else 1.0)
+            curvatures[i] = weights[i] * odds * likelier * likelier
+    else:
+        for i in range(len(targets)):
+            pull = shifts[i] + stiffness * (1 - targets[i] * (scores[i] + step * moves[i]))
+            size = min(max(pull, 0.0), loss.cap)
+            value += weights[i] * size * (pull - size / 2)
+            slopes[i] = -weights[i] * targets[i] * size
+            curvatures[i] = weights[i] * (stiffness if size == pull else 0.0)
+        value /= stiffness
+    for i in range(len(targets)):
+        first += slopes[i] * moves[i]
+        second += curvatures[i] * moves[i] * moves[i]
+    return value, first, second
+
+
+@internal
+def _multinomial(
+    loss: Loss, point: Point, change: Floats, step: float
+) -> tuple[float, float, float]:
+    scores, slopes, shares = point
+    classes, rows = scores.shape
+    value = first = second = 0.0
+    for i in range(rows):
+        weight, target, top = loss.weights[i], int(loss.targets[i]), -np.inf
+        for c in range(classes):
+            shares[c, i] = scores[c, i] + step * change[c, i]
+            top = max(top, shares[c, i])
+        value += weight * (top - shares[target, i])
+        # The other classes are summed apart, since 1 − p loses its digits as p nears 1.
+        others = 0.0
+        for c in range(classes):
+            shares[c, i] = math.exp(shares[c, i] - top)
+            others += shares[c, i] if c != target else 0.0
+        own = shares[target, i]
+        value += weight * math.log1p(others if own == 1 else others + own - 1)
+        scale = 1 / (others + own)
+        mean = square = 0.0
+        for c in range(classes):
+            shares[c, i] *= scale
+            slopes[c, i] = weight * shares[c, i]
+            move = change[c, i] - change[target, i]
+            mean += shares[c, i] * move
+            square += shares[c, i] * move * move
+        slopes[target, i] = -weight * others * scale
+        first += weight * mean
+        second += weight * (square - mean * mean)
+    return value, first, second
+
+
+@compiled
+def line_search(
+    loss: Loss,
+    point: Point,
+    change: Floats,
+    descent: float,
+    linear: float,
+    quadratic: float,
+    longest: float,
+) -> tuple[float, float]:
+    """Move `point` to about the minimum of loss(t) + linear·t + quadratic·t²/2 on (0, longest].
+
+    `descent` is minus the slope at 0. Newton's method on the slope, kept inside a bracket, compares
+    no values and so works down to rounding. Return the step and the loss.
+    """
+    low, high, step = 0.0, np.inf, 1.0
+    for trial in range(60):
+        value, first, second = evaluate(loss, point, change, step)
+        first += linear + step * quadratic
+        if abs(first) <= 0.1 * descent or (first < 0 and step == longest) or trial == 59:
+            break
+        if first < 0:
+            low = step
+        else:
+            high = step
+        if high - low <= 1e-3 * low:
+            break
+        step = min(step - first / (second + quadratic), 10 * step, longest)
+        if not low < step < high:
+            step = (low + high) / 2 if low else high / 4
+    for c in range(len(change)):
+        for i in range(change.shape[1]):
+            point.scores[c, i] += step * change[c, i]
+    return step, value

@@ -1,0 +1,161 @@
+"""Newton's method for a smooth loss with a squared penalty, warm-started along a path."""
+
+import numpy as np
+
+from ridgebench.solvers.compiled import (
+    add_scaled,
+    assign_scaled,
+    cholesky_solve,
+    compiled,
+    damped_cholesky,
+    dot,
+    internal,
+)
+from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
+from ridgebench.solvers.margin.rows import (
+    Rows,
+    add_gradient,
+    add_hessian_diagonal,
+    add_hessian_product,
+    hessian,
+    multiply,
+)
+from ridgebench.support.arrays import Floats
+
+# The diagonal preconditioner leans towards the penalty's (Hsia, Chiang and Lin, 2018).
+_DIAGONAL_SHARE = 0.01
+# A factorisation that costs fewer Hessian products than this is made for every step.
+_ALWAYS_FACTOR = 4.0
+_MOST_PRODUCTS = 1000
+# An objective that falls this far has no minimum: the classes are separable and nothing penalised.
+_VANISHED = 1e-30
+
+
+@compiled
+def newton_path(
+    rows: Rows,
+    loss: Loss,
+    penalised: Floats,
+    strengths: Floats,
+    start: Floats,
+    factor_cost: float,
+    tol: float,
+    max_iter: int,
+) -> tuple[Floats, Floats, Floats]:
+    """Minimise loss(Xw) + strength/2·Σ penalisedⱼ·wⱼ² for each strength in turn.
+
+    Return the solutions, the steps taken, and the last Newton decrement gᵀH⁻¹g of each as a share
+    of its objective. That share estimates twice the relative distance from the minimum, whatever
+    the scale of the columns; the step that it belongs to is still taken.
+
+    Steps come from conjugate gradients, at O(non-zeros) a product. Once they have cost as much as
+    forming and factoring H (`factor_cost` products), that is done, and the factor preconditions
+    the later steps, those of later strengths too.
+    """
+    size, outputs, count = len(start), len(start) // rows.width, len(loss.targets)
+    path = np.empty((len(strengths), size))
+    steps, decrements = np.zeros(len(strengths)), np.zeros(len(strengths))
+    w, ridge, loss_gradient = np.empty(size), np.empty(size), np.zeros(size)
+    gradient, direction, diagonal = np.empty(size), np.empty(size), np.empty(size)
+    shape = (outputs, count)
+    point, change = Point(np.empty(shape), np.empty(shape), np.empty(shape)), np.zeros(shape)
+    factor, spent, step = np.empty((0, 0)), 0.0, 0.0
+
+    assign_scaled(w, 1.0, start)
+    multiply(rows, w, point.scores)
+    value = evaluate(loss, point, change, step)[0]
+    least = 0.0
+    for i in range(count):
+        least += _VANISHED * loss.weights[i]
+
+    moved = True
+    for setting in range(len(strengths)):
+        assign_scaled(ridge, strengths[setting], penalised)
+        decrement = np.inf
+        while steps[setting] < max_iter:
+            steps[setting] += 1
+            if moved:
+                assign_scaled(loss_gradient, 0.0, w)
+                add_gradient(rows, point.slopes, loss_gradient)
+            objective = value
+            for j in range(size):
+                gradient[j] = loss_gradient[j] + ridge[j] * w[j]
+                objective += ridge[j] * w[j] * w[j] / 2
+
+            if factor_cost > _ALWAYS_FACTOR and spent < factor_cost:
+                if not len(factor):
+                    assign_scaled(diagonal, 1.0, ridge)
+                    add_hessian_diagonal(rows, loss, point.curvatures, _DIAGONAL_SHARE, diagonal)
+                allowed = min(factor_cost - spent, _MOST_PRODUCTS)
+                spent += _conjugate_gradients(
+                    rows, loss, point, ridge, gradient, factor, diagonal, allowed, direction
+                )
+            if factor_cost <= _ALWAYS_FACTOR or spent >= factor_cost:
+                matrix = hessian(rows, loss, point.curvatures)
+                for j in range(size):
+                    matrix[j, j] += ridge[j]
+                factor, spent = damped_cholesky(matrix), 0.0
+                assign_scaled(direction, -1.0, gradient)
+                cholesky_solve(factor, direction)
+
+            descent = -dot(gradient, direction)
+            was_small, decrement = decrement <= tol, abs(descent) / objective
+            moved = decrement > 1e-24
+            if not moved:
+                break
+            linear = quadratic = 0.0
+            for j in range(size):
+                linear += ridge[j] * w[j] * direction[j]
+                quadratic += ridge[j] * direction[j] * direction[j]
+            multiply(rows, direction, change)
+            step, value = line_search(loss, point, change, descent, linear, quadratic, np.inf)
+            add_scaled(w, step, direction)
+            # Another step than 1 means that the quadratic model, and so the decrement, was off.
+            if (decrement <= tol and (step == 1 or was_small)) or objective < least:
+                break
+        assign_scaled(path[setting], 1.0, w)
+        decrements[setting] = decrement
+    return path, steps, decrements
+
+
+@internal
+def _conjugate_gradients(
+    rows: Rows,
+    loss: Loss,
+    point: Point,
+    ridge: Floats,
+    gradient: Floats,
+    factor: Floats,
+    diagonal: Floats,
+    allowed: float,
+    direction: Floats,
+) -> float:
+    """Set `direction` to about −H⁻¹·gradient, and return how many products that took."""
+    size = len(gradient)
+    residual, scaled, search, image = np.empty(size), np.empty(size), np.zeros(size), np.empty(size)
+    assign_scaled(direction, 0.0, gradient)
+    assign_scaled(residual, -1.0, gradient)
+    products, previous, goal = 0.0, np.inf, 0.0
+    while products < allowed:
+        if len(factor):
+            assign_scaled(scaled, 1.0, residual)
+            cholesky_solve(factor, scaled)
+        else:
+            for j in range(size):
+                scaled[j] = residual[j] / diagonal[j] if diagonal[j] > 0 else residual[j]
+        remaining = dot(residual, scaled)
+        if not products:
+            goal = 3e-3 * remaining
+        if remaining <= goal:
+            break
+        for j in range(size):
+            search[j] = scaled[j] + remaining / previous * search[j]
+            image[j] = ridge[j] * search[j]
+        add_hessian_product(rows, loss, point.curvatures, search, image)
+        products, previous, curvature = products + 1, remaining, dot(search, image)
+        if curvature <= 0:  # flat this way: the line search finds how far to go
+            add_scaled(direction, 1.0, search)
+            break
+        add_scaled(direction, remaining / curvature, search)
+        add_scaled(residual, -remaining / curvature, image)
+    return products

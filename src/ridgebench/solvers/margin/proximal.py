@@ -1,0 +1,197 @@
+"""Proximal Newton steps on a working set, for a smooth loss with an L1 or elastic net penalty."""
+
+import numpy as np
+
+from ridgebench.solvers.compiled import (
+    add_scaled,
+    cholesky_solve,
+    compiled,
+    damped_cholesky,
+    internal,
+)
+from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
+from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
+from ridgebench.support.arrays import Floats, Indices, Matrix
+
+# Up to this many unknowns the working set's Hessian is formed, which allows exact solves.
+_LARGEST_HESSIAN = 500
+_LEAST_GROWTH = 50
+_MOST_SWEEPS = 500
+
+
+def proximal_newton(
+    X: Matrix, loss: Loss, lasso: Floats, ridge: Floats, w: Floats, tol: float, max_iter: int
+) -> tuple[int, float]:
+    """Move `w` to the minimum of loss(Xw) + Σ lassoⱼ·|wⱼ| + ridgeⱼ·wⱼ²/2.
+
+    Each step minimises the quadratic model over the non-zero coefficients and those zeros that
+    most violate |gradientⱼ| ≤ lassoⱼ (Yuan, Ho and Lin, 2012). Return the steps taken, and the
+    decrease that the last one promised as a share of the objective.
+    """
+    count, width = X.shape
+    rows, shape = as_rows(X), (len(w) // width, count)
+    point, change = Point(np.empty(shape), np.empty(shape), np.empty(shape)), np.zeros(shape)
+    multiply(rows, w, point.scores)
+    value, decrement = evaluate(loss, point, change, 0.0)[0], np.inf
+    for steps in range(1, max_iter + 1):
+        gradient = ridge * w
+        objective = value + gradient @ w / 2 + lasso @ np.abs(w)
+        add_gradient(rows, point.slopes, gradient)
+        free, is_complete = _working_set(w, gradient, lasso)
+        if not len(free):
+            return steps, 0.0
+        old, new, bends, kinks = w[free], w[free], ridge[free], lasso[free]
+        outputs, columns = np.divmod(free, width)
+        used = np.flatnonzero(np.bincount(columns))
+        part = X if len(used) == width else X[:, used]
+        part_rows = rows if part is X else as_rows(part)
+        places = outputs * len(used) + np.searchsorted(used, columns)
+        if shape[0] * len(used) <= _LARGEST_HESSIAN * (3 if isinstance(X, np.ndarray) else 1):
+            lower = hessian(part_rows, loss, point.curvatures)
+            _minimise_on_hessian(lower, places, gradient[free], kinks, bends, new)
+        else:
+            transposed = as_rows(part.T if isinstance(X, np.ndarray) else part.T.tocsr())
+            _minimise_on_columns(transposed, loss, point, places, gradient[free], kinks, bends, new)
+
+        move, direction = new - old, np.zeros(shape[0] * len(used))
+        direction[places] = move
+        # The L1 term lies under its chord, so a search with the chord in its place is safe.
+        chord = kinks @ (np.abs(new) - np.abs(old))
+        descent = -(gradient[free] @ move + chord)
+        was_small, decrement = decrement <= tol, abs(descent) / objective
+        step = 1.0
+        if descent > 1e-16 * objective:
+            multiply(part_rows, direction, change)
+            linear, quadratic = (bends * old) @ move + chord, (bends * move) @ move
+            step, value = line_search(loss, point, change, descent, linear, quadratic, 1.0)
+            w[free] = new if step == 1 else old + step * move
+        if decrement <= tol and (is_complete or was_small) and (step == 1 or was_small):
+            if loss.kind or was_small:  # a piecewise quadratic model is confirmed by a second step
+                break
+    return steps, decrement
+
+
+def _working_set(w: Floats, gradient: Floats, lasso: Floats) -> tuple[Indices, bool]:
+    """Return the coefficients to move, and whether all that should move are among them."""
+    is_free = (w != 0) | (lasso == 0)
+    violators = np.flatnonzero((np.abs(gradient) > lasso) & ~is_free)
+    room = max(_LEAST_GROWTH, np.count_nonzero(is_free))
+    is_complete = len(violators) <= room
+    if not is_complete:
+        violators = violators[np.argpartition(-np.abs(gradient[violators]), room)[:room]]
+    is_free[violators] = True
+    return np.flatnonzero(is_free), is_complete
+
+
+@internal
+def _coordinate_move(value: float, slope: float, curvature: float, lasso: float) -> float:
+    """Return the change that minimises the model along one coordinate."""
+    if curvature <= 0:  # flat: any move downhill serves, and the line search shortens it
+        curvature = max(abs(slope), lasso, 1e-300) / (1 + abs(value))
+    pull = curvature * value - slope
+    return -value if abs(pull) <= lasso else -(slope + (lasso if pull > 0 else -lasso)) / curvature
+
+
+@compiled
+def _minimise_on_hessian(
+    lower: Floats, places: Indices, slopes: Floats, lasso: Floats, ridge: Floats, w: Floats
+) -> None:
+    """Minimise the model by coordinate descent, with exact solves where that is slow."""
+    size = len(w)
+    matrix = np.empty((size, size))
+    for a in range(size):
+        for b in range(a + 1):
+            matrix[a, b] = matrix[b, a] = lower[places[a], places[b]]
+        matrix[a, a] += ridge[a]
+    total, patience = 0.0, 3 + size // 20
+    for sweep in range(1, _MOST_SWEEPS):
+        gain = 0.0
+        for j in range(size):
+            move = _coordinate_move(w[j], slopes[j], matrix[j, j], lasso[j])
+            if move:
+                w[j] += move
+                add_scaled(slopes, move, matrix[j])
+                gain += matrix[j, j] * move * move
+        total += gain
+        if gain <= 1e-10 * total and (sweep > patience or not gain):
+            break
+        if sweep % patience == 0:
+            for _ in range(20):
+                if _solve_on_support(matrix, slopes, lasso, w):
+                    break
+
+
+@internal
+def _solve_on_support(matrix: Floats, slopes: Floats, lasso: Floats, w: Floats) -> bool:
+    """Go towards the minimum with the present signs; return False if a zero stopped the move."""
+    support, size = np.empty(len(w), np.intp), 0
+    for j in range(len(w)):
+        if w[j] or not lasso[j]:
+            support[size] = j
+            size += 1
+    if not size:
+        return True
+    block, move = np.empty((size, size)), np.empty(size)
+    for a in range(size):
+        j = support[a]
+        move[a] = -slopes[j] - (lasso[j] if w[j] > 0 else -lasso[j])
+        for b in range(a + 1):
+            block[a, b] = matrix[j, support[b]]
+    cholesky_solve(damped_cholesky(block), move)
+    step, blocker = 1.0, -1
+    for a in range(size):
+        j = support[a]
+        if lasso[j] and w[j] * (w[j] + step * move[a]) < 0:
+            step, blocker = -w[j] / move[a], j
+    for a in range(size):
+        j = support[a]
+        w[j] = 0.0 if j == blocker else w[j] + step * move[a]
+        add_scaled(slopes, step * move[a], matrix[j])
+    return blocker < 0
+
+
+@compiled
+def _minimise_on_columns(
+    transposed: Rows,
+    loss: Loss,
+    point: Point,
+    places: Indices,
+    slopes: Floats,
+    lasso: Floats,
+    ridge: Floats,
+    w: Floats,
+) -> None:
+    """Minimise the model by coordinate descent on X's columns, at O(non-zeros) a sweep."""
+    values, row_of, bounds, count = transposed
+    shares, width, weights = point.curvatures, len(bounds) - 1, loss.weights
+    coupled = len(shares) > 1
+    change, means = np.zeros(shares.shape), np.zeros(count)
+    total = 0.0
+    for _ in range(_MOST_SWEEPS):
+        gain = 0.0
+        for j in range(len(w)):
+            c, column = places[j] // width, places[j] % width
+            start, stop = bounds[column], bounds[column + 1]
+            slope, curvature = slopes[j], ridge[j]
+            for entry in range(start, stop):
+                i = row_of[entry] if len(row_of) else entry - start
+                term = values[entry] * shares[c, i]
+                if coupled:
+                    slope += weights[i] * term * (change[c, i] - means[i])
+                    curvature += weights[i] * term * values[entry] * (1 - shares[c, i])
+                else:
+                    slope += term * change[c, i]
+                    curvature += term * values[entry]
+            move = _coordinate_move(w[j], slope, curvature, lasso[j])
+            if move:
+                w[j] += move
+                slopes[j] += ridge[j] * move
+                gain += curvature * move * move
+                for entry in range(start, stop):
+                    i = row_of[entry] if len(row_of) else entry - start
+                    change[c, i] += move * values[entry]
+                    if coupled:
+                        means[i] += shares[c, i] * move * values[entry]
+        total += gain
+        if gain <= 1e-4 * total:
+            break
