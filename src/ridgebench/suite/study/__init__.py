@@ -1,0 +1,1 @@
+"""Compare models on a user's own table by nested cross-validation."""

@@ -1,0 +1,22 @@
+"""The workflow's job: `python -m ridgebench.suite.study NAME SETTINGS_JSON FOLDER`."""
+
+import json
+import sys
+from pathlib import Path
+
+from ridgebench.suite.study.run import run_study
+from ridgebench.suite.study.settings import Settings
+
+
+def main(name: str, settings: str, folder: str) -> None:
+    def report(message: str) -> None:
+        sys.stderr.write(f"{name}: {message}\n")  # one call, since threads report at once
+
+    try:
+        run_study(name, Settings(**json.loads(settings)), Path(folder), report)
+    except (ValueError, OSError, MemoryError) as error:
+        sys.exit(f"{name}: error: {error}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

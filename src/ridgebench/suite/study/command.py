@@ -1,0 +1,42 @@
+"""What `ridgebench study` does around the workflow."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ridgebench.suite.launch import launch
+from ridgebench.suite.study.dataset import read_dataset
+from ridgebench.suite.study.record import Record, checksum, read_record
+from ridgebench.suite.study.settings import Settings, safe_name, study_folder, study_name
+
+
+def study(settings: Settings, name: str | None, cores: int | None) -> int:
+    """Run one study, print its summary, and return the workflow's exit code."""
+    if name is not None and name != safe_name(name):
+        raise ValueError(f"--name must be a plain folder name, such as {safe_name(name)!r}")
+    name, path = name or study_name(settings.file), Path(settings.file)
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} must be a regular file, since a study reads it more than once")
+    settings = replace(settings, file=_shortest_spelling(path))
+    record, earlier = Record(settings, checksum(settings.file)), read_record(name)
+    if earlier != record:
+        # A mistake shows here in one line, and before any earlier result is removed.
+        read_dataset(settings)
+    if earlier is not None and earlier.settings.file != settings.file:
+        print(
+            f"Replacing the study {name!r} of {earlier.settings.file}; --name would keep both.",
+            file=sys.stderr,
+        )
+    config = {"study": {"name": name, **settings.given()}}
+    status = launch(["studies"], cores=cores, config=config, arguments=["--quiet", "all"])
+    folder = study_folder(name)
+    if read_record(name) == record:
+        print((folder / "summary.txt").read_text(encoding="utf-8"))
+        print(f"Report: {folder / 'report.html'}\nModel:  {folder / 'model.npz'}")
+    return status
+
+
+def _shortest_spelling(path: Path) -> str:
+    """Spell one file one way, and relative where it can be, so that a pinned project can move."""
+    whole = path.parent.resolve() / path.name
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)

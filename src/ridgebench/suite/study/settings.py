@@ -1,0 +1,81 @@
+"""What a user says about a study, on the command line or in the config."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ridgebench.suite.errors import SuiteError
+
+TASKS = ("regression", "classification")
+DECIMALS = ("point", "comma")
+# In order of preference: a comma also stands inside numbers, and a space inside anything.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+# `ridgebench pin` keeps each pinned study's settings here, and the workflow runs them.
+PINNED_SETTINGS = Path("config", "studies")
+# The files that every study writes, besides its figures.
+OUTPUTS = (
+    *("report.html", "summary.txt", "scores.tsv", "scores.md", "scores.tex", "predictions.tsv"),
+    *("tuning.tsv", "paths.tsv", "model.npz", "values.json", "study.json"),
+)
+_PACKED = (".gz", ".bz2", ".xz")
+
+
+@dataclass(frozen=True)
+class Settings:
+    file: str
+    target: str | None = None
+    groups: str | None = None
+    task: str | None = None
+    ignore: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: bool = True
+    folds: int = 5
+    seed: int = 0
+
+    def given(self) -> dict[str, object]:
+        """Return the settings that differ from their defaults."""
+        defaults = asdict(Settings(file=""))
+        return {key: value for key, value in asdict(self).items() if value != defaults[key]}
+
+    def as_json(self) -> str:
+        return json.dumps(self.given(), sort_keys=True)
+
+
+def configured_studies(config: Mapping[str, Any]) -> dict[str, Settings]:
+    """Return the command line's one study; or else the pinned studies and those of the config."""
+    if config.get("study"):
+        options = dict(config["study"])
+        return {options.pop("name"): Settings(**options)}
+    studies = {}
+    for path in sorted(PINNED_SETTINGS.glob("*.json")):
+        try:
+            studies[path.stem] = Settings(**json.loads(path.read_text(encoding="utf-8")))
+        except (TypeError, ValueError) as error:
+            raise SuiteError(f"{path} does not hold a study's settings: {error}") from None
+    studies |= {name: Settings(**options) for name, options in config["studies"].items()}
+    for name in studies:
+        if name != safe_name(name):
+            raise SuiteError(f"the study {name!r} needs a plain name, such as {safe_name(name)!r}")
+    return studies
+
+
+def study_name(file: str) -> str:
+    """Return the file's stem, without what a shell, a path or a wildcard would read as code."""
+    path = Path(file)
+    stem = (path.with_suffix("") if path.suffix.lower() in _PACKED else path).stem
+    return safe_name(stem)
+
+
+def safe_name(text: str) -> str:
+    return re.sub(r"[^\w. -]", "_", text)[:100].strip(". -") or "study"
+
+
+def study_folder(name: str) -> Path:
+    return Path("results", "studies", name)
