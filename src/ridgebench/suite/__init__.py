@@ -1,0 +1,1 @@
+"""What the workflow runs: datasets, experiments, checks, tables and figures."""
