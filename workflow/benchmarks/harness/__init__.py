@@ -1,0 +1,1 @@
+"""Install the peers, run the jobs and report."""

@@ -1,0 +1,1 @@
+"""One file a family of tasks, with their cases and every library's entries."""

@@ -1,0 +1,77 @@
+"""The lasso at 100 penalties down to 1% of the largest, to a duality gap of 1e-6·‖y‖²/n."""
+
+from typing import Any, Dict
+
+import numpy as np
+from scipy import sparse
+
+from ..catalog import ESTIMATOR, Call, Data, Task, Verdict
+from ..samples import regression, shape
+
+TOLERANCE = 1e-6
+
+
+def problem(rows: int, columns: int, **options: Any) -> Dict[str, Any]:
+    sample = regression(rows, columns, **options)
+    X, y = sample["X"], sample["y"] - sample["y"].mean()
+    alphas = np.abs(X.T @ y).max() / rows * np.geomspace(1, 0.01, 100)
+    return {"X": X, "y": y, "alphas": alphas}
+
+
+def by_columns(X: Any) -> Any:
+    """The layout that every side wants; changing to it is not timed."""
+    return X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
+
+
+def relative_gap(data: Data, W: Any) -> float:
+    """The largest gap along the path, with the rescaled residual as the dual point."""
+    penalties = len(data.y) * data.alphas
+    R = data.y[:, None] - data.X @ W
+    scale = np.minimum(1, penalties / np.abs(data.X.T @ R).max(axis=0))
+    primal = (R**2).sum(axis=0) / 2 + penalties * np.abs(W).sum(axis=0)
+    dual = scale * (data.y @ R) - scale**2 * (R**2).sum(axis=0) / 2
+    return np.max(primal - dual) / (data.y @ data.y)
+
+
+def judge(data: Data, ours: Any, theirs: Any) -> Verdict:
+    """Our gap alone decides: it bounds how much better any peer's objective can be."""
+    gap, peers = relative_gap(data, ours), relative_gap(data, theirs)
+    evidence = f"relative gap {gap:.1e} (at most {TOLERANCE:.0e}); the peer's {peers:.1e}"
+    return Verdict(bool(gap <= TOLERANCE), evidence)
+
+
+task = Task(
+    "lasso-path",
+    judge,
+    [
+        shape(30, 10, problem),
+        *(shape(500, columns, problem)._replace(size=columns) for columns in (50, 200, 1000)),
+        shape(500, 5000, problem, target=5)._replace(size=5000),
+        shape(30000, 100, problem),
+        shape(2000, 20000, problem, entries=50),
+    ],
+    lambda result, data: result[1],
+    size_label="Columns",
+)
+
+
+@task.entry(ESTIMATOR, "scikit-learn")
+def lasso_path(library: Any, data: Data) -> Call:
+    X, path = by_columns(data.X), library.estimators.lasso_path
+    return lambda: path(X, data.y, alphas=data.alphas, tol=TOLERANCE, max_iter=100000)
+
+
+@task.entry("celer")
+def celer_path(library: Any, data: Data) -> Call:
+    X, path = by_columns(data.X), library.estimators.celer_path
+    return lambda: path(
+        X, data.y, "lasso", alphas=data.alphas, tol=TOLERANCE, prune=1, max_iter=100
+    )
+
+
+@task.entry("adelie", read=lambda state, data: state.betas.toarray().T)
+def grpnet(library: Any, data: Data) -> Call:
+    X = by_columns(data.X)
+    X = library.matrix.sparse(X) if sparse.issparse(X) else X
+    options = {"intercept": False, "early_exit": False, "progress_bar": False, "tol": 1e-13}
+    return lambda: library.grpnet(X, library.glm.gaussian(data.y), lmda_path=data.alphas, **options)

@@ -1,0 +1,34 @@
+"""Choose a linear model's penalty by five folds, without an intercept, as all sides can."""
+
+from typing import Any
+
+from ..answers import himalaya_choice, learner_choice, search_choice
+from ..catalog import ESTIMATOR, LEARNER, Call, Data, Task
+from ..judges import close, each
+from ..samples import GRID, folds, shape, splits
+
+task = Task(
+    "ridge-5-fold",
+    each(close(), close()),
+    [shape(30, 5), shape(10000, 100), shape(200, 5000), shape(500, 50, targets=1000)],
+    search_choice,
+)
+
+
+@task.entry(LEARNER, "rlscore", read=learner_choice)
+def learner(library: Any, data: Data) -> Call:
+    held_out = folds(len(data.y), 5)
+    return lambda: library.learner.KfoldRLS(data.X, data.y, held_out, regparams=GRID, bias=0.0)
+
+
+@task.entry(ESTIMATOR, "scikit-learn")
+def estimator(library: Any, data: Data) -> Call:
+    options = {"cv": splits(len(data.y), 5), "scoring": "neg_mean_squared_error"}
+    model = library.estimators.RidgeCV
+    return lambda: model(GRID, fit_intercept=False, **options).fit(data.X, data.y)
+
+
+@task.entry("himalaya", read=himalaya_choice)
+def himalaya(library: Any, data: Data) -> Call:
+    options = {"cv": splits(len(data.y), 5), "solver_params": {"local_alpha": False, "warn": False}}
+    return lambda: library.ridge.RidgeCV(GRID, **options).fit(data.X, data.y)

@@ -1,0 +1,120 @@
+"""The data of the cases: seeded random problems, and views of the real datasets."""
+
+from functools import partial
+from typing import Any, Callable, Dict, List, Optional
+
+import numpy as np
+from scipy import sparse
+
+from .catalog import Case, Data
+
+Sample = Dict[str, Any]
+
+GRID = [2.0**power for power in range(-15, 16)]
+TEST_ROWS = 50
+
+
+def regression(
+    rows: int,
+    columns: int,
+    targets: int = 1,
+    entries: Optional[int] = None,
+    test_rows: int = TEST_ROWS,
+    correlation: float = 0.6,
+) -> Sample:
+    """A noisy, slightly curved response to up to 50 of the columns.
+
+    Neighbouring dense columns are correlated. With `entries` to a row, X is sparse, and early
+    columns are the most used, as words are.
+    """
+    generator = np.random.RandomState(0)
+    total = rows + test_rows
+    if entries is None:
+        X = np.random.default_rng(0).standard_normal((total, columns))
+        for block in np.array_split(X, total // 2000 + 1):
+            for column in range(1, columns):
+                block[:, column] *= np.sqrt(1 - correlation**2)
+                block[:, column] += correlation * block[:, column - 1]
+    else:
+        places = (columns * generator.rand(total * entries) ** 4).astype(int)
+        values = generator.rand(total * entries) * 2 / np.sqrt(entries)
+        X = sparse.csr_matrix(
+            (values, (np.repeat(np.arange(total), entries), places)), shape=(total, columns)
+        )
+    weights = np.zeros((columns, targets))
+    used = generator.permutation(columns if entries is None else min(columns, 200))[:50]
+    weights[used] = generator.randn(len(used), targets)
+    signal = X @ weights
+    signal /= signal.std()
+    y = signal + 0.3 * np.sin(2 * signal) + 0.5 * generator.randn(total, targets) + 1
+    return {"X": X[:rows], "y": y[:rows, 0] if targets == 1 else y[:rows], "X_test": X[rows:]}
+
+
+def classification(rows: int, columns: int, classes: int = 2, **options: Any) -> Sample:
+    """As `regression`, with labels ±1, or from 0 on if there are more than two classes."""
+    sample = regression(rows, columns, 1 if classes == 2 else classes, **options)
+    y = sample["y"]
+    return {**sample, "y": np.where(y > np.median(y), 1.0, -1.0) if classes == 2 else y.argmax(1)}
+
+
+def with_preferences(rows: int, columns: int, **options: Any) -> Sample:
+    """As `regression`, with three pairs of rows to a row; the first of a pair has the higher y."""
+    sample = regression(rows, columns, **options)
+    first = np.tile(np.arange(rows), 3)
+    pairs = np.c_[first, (first + np.random.RandomState(0).randint(1, rows, 3 * rows)) % rows]
+    order = np.argsort(-sample["y"][pairs], axis=1)
+    return {**sample, "preferences": np.take_along_axis(pairs, order, axis=1)}
+
+
+def shape(
+    rows: int,
+    columns: int,
+    make: Callable[..., Sample] = regression,
+    curve: bool = False,
+    **options: Any,
+) -> Case:
+    """A random case named after its shape. Options are those of `Case` or else of `make`."""
+    settings = {key: options.pop(key) for key in list(options) if key in Case._fields}
+    name = f"{rows}x{columns}" + ("-sparse" if "entries" in options else "")
+    name += "".join(f"-{options[key]}-{key}" for key in ("targets", "classes") if key in options)
+    name += f"-at-{options['test_rows']}" if "test_rows" in options else ""
+    make = partial(make, rows, columns, **options)
+    return Case(name, make, size=rows if curve else None, **settings)
+
+
+def a1a(rows: Optional[int] = None, dense: bool = True, **settings: Any) -> Case:
+    def make(dataset: Any) -> Sample:
+        X, X_test = dataset.X_train[:rows], dataset.X_test_padded[:TEST_ROWS]
+        X, X_test = (X.toarray(), X_test.toarray()) if dense else (X, X_test)
+        return {"X": X, "y": dataset.y_train[:rows], "X_test": X_test}
+
+    name = "a1a" + (f"-{rows}" if rows else "") + ("" if dense else "-sparse")
+    return Case(name, make, "a1a", **settings)
+
+
+def table(name: str, standardize: bool = True, **settings: Any) -> Case:
+    def make(dataset: Any) -> Sample:
+        X = (dataset.X - dataset.X.mean(0)) / dataset.X.std(0) if standardize else dataset.X
+        return {"X": X, "y": dataset.y, "X_test": X[:TEST_ROWS]}
+
+    label = name.replace("_", "-") + ("" if standardize else "-unscaled")
+    return Case(label, make, name, **settings)
+
+
+def folds(rows: int, count: int) -> List[List[int]]:
+    return [list(range(first, rows, count)) for first in range(count)]
+
+
+def splits(rows: int, count: int) -> List[Any]:
+    """The same folds, as scikit-learn's `cv` takes them."""
+    return [(np.setdiff1d(np.arange(rows), test), np.array(test)) for test in folds(rows, count)]
+
+
+def width(data: Data) -> float:
+    """A Gaussian kernel's gamma that suits the data."""
+    return 1 / data.X.shape[1]
+
+
+def gaussian(data: Data) -> Dict[str, Any]:
+    """That kernel, in RLScore's arguments."""
+    return {"kernel": "GaussianKernel", "gamma": width(data)}
