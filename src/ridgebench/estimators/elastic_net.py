@@ -9,7 +9,7 @@ from ridgebench.estimators import paths
 from ridgebench.estimators.base import LinearRegressor, as_weights
 from ridgebench.solvers.elastic_net import ElasticNetProblem, Path
 from ridgebench.support.arrays import Floats, Matrix
-from ridgebench.support.inputs import as_positive, as_targets
+from ridgebench.support.inputs import as_flag, as_positive, as_targets
 
 
 class SparseRegressor(LinearRegressor):
@@ -74,11 +74,11 @@ class ElasticNet(SparseRegressor):
         alpha = as_positive(self.alpha, "alpha", allow_zero=True)
         ratio = paths.as_l1_ratio(self.l1_ratio)
         settings = paths.as_settings(self.positive, self.tol, self.max_iter)
-        intercept = paths.as_flag(self.fit_intercept, "fit_intercept")
+        intercept = as_flag(self.fit_intercept, "fit_intercept")
         X, Y, weights = self._regression_data(X, y, sample_weight)
         problem = ElasticNetProblem(X, Y, weights, intercept)
         start = None
-        if paths.as_flag(self.warm_start, "warm_start") and hasattr(self, "coef_"):
+        if as_flag(self.warm_start, "warm_start") and hasattr(self, "coef_"):
             name = "With warm_start, coef_"
             start = paths.as_start(self.coef_, name, problem, Y.shape[1], settings)
         path = paths.solve_path(problem, np.array([alpha]), ratio, settings, start)

@@ -10,7 +10,7 @@ from ridgebench.estimators.scoring import Scorer
 from ridgebench.solvers.elastic_net import Path
 from ridgebench.solvers.elastic_net.folds import Folds
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_floats
+from ridgebench.support.inputs import as_flag, as_floats
 from ridgebench.support.threads import map_in_threads
 
 # Below this many values of X times settings, starting threads costs more than it saves.
@@ -69,8 +69,8 @@ class ElasticNetCV(SparseRegressor):
         if not ratios:
             raise ValueError("l1_ratio must be a number or a non-empty list of numbers")
         settings = paths.as_settings(self.positive, self.tol, self.max_iter)
-        intercept = paths.as_flag(self.fit_intercept, "fit_intercept")
-        cautious = paths.as_flag(self.one_standard_error, "one_standard_error")
+        intercept = as_flag(self.fit_intercept, "fit_intercept")
+        cautious = as_flag(self.one_standard_error, "one_standard_error")
         X, Y, weights = self._regression_data(X, y, sample_weight)
         judge = _Judge(X, Y, weights, Scorer(self.scoring))
         splits = selection.make_splits(self.cv, X, judge.y, groups, classifier=False)

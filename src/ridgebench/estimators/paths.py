@@ -10,7 +10,14 @@ from sklearn.exceptions import ConvergenceWarning
 from ridgebench.estimators.base import as_weights
 from ridgebench.solvers.elastic_net import ElasticNetProblem, Path, Settings
 from ridgebench.support.arrays import Floats
-from ridgebench.support.inputs import as_count, as_floats, as_matrix, as_positive, as_targets
+from ridgebench.support.inputs import (
+    as_count,
+    as_flag,
+    as_floats,
+    as_matrix,
+    as_positive,
+    as_targets,
+)
 from ridgebench.support.memory import require_memory
 
 TOL = 1e-8
@@ -119,12 +126,6 @@ def as_settings(positive: Any, tol: Any, max_iter: Any) -> Settings:
     return Settings(
         as_flag(positive, "positive"), as_positive(tol, "tol"), as_count(max_iter, "max_iter")
     )
-
-
-def as_flag(value: Any, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, got {value!r}")
-    return bool(value)
 
 
 def as_l1_ratio(value: Any) -> float:

@@ -108,6 +108,12 @@ def as_count(value: Any, name: str) -> int:
     return int(value)
 
 
+def as_flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, got {value!r}")
+    return bool(value)
+
+
 def as_grid(values: Any, name: str) -> Floats:
     """Return a non-empty list of positive settings, in the order given."""
     grid = np.atleast_1d(as_floats(values, name, copy=True))

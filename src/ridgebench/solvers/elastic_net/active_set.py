@@ -13,8 +13,9 @@ import math
 import numpy as np
 from numba import uintp
 
+from ridgebench.solvers.compiled import compiled, internal
 from ridgebench.solvers.elastic_net import cholesky
-from ridgebench.solvers.elastic_net.optimality import compiled, duality_gap, strength, vectorised
+from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
 from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.support.arrays import EPSILON, Floats, Indices
 
@@ -75,7 +76,7 @@ def advance(beta: Floats, members: Indices, signs: Floats, size: int, goal: Floa
     return blocking
 
 
-@vectorised
+@compiled
 def _follow(
     gram: Floats,
     cross: Floats,
@@ -153,7 +154,7 @@ def _follow(
     return size
 
 
-@compiled
+@internal
 def _admit(
     gram: Floats, l2: float, j: int, factor: Floats, members: Indices, size: int, work: Floats
 ) -> float:
@@ -163,7 +164,7 @@ def _admit(
     return cholesky.append(factor, size, work, gram[j, j] + l2)
 
 
-@compiled
+@internal
 def _admit_most_urgent(
     gram: Floats,
     l2: float,
@@ -190,7 +191,7 @@ def _admit_most_urgent(
     return admitted
 
 
-@compiled
+@internal
 def _settle(
     cross: Floats,
     l1: float,
@@ -215,7 +216,7 @@ def _settle(
             members[i], signs[i] = members[i + 1], signs[i + 1]
 
 
-@vectorised
+@internal
 def _find_pulls(
     gram: Floats,
     cross: Floats,

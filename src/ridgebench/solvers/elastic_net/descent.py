@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numba import uintp
 
+from ridgebench.solvers.compiled import compiled
 from ridgebench.solvers.elastic_net.designs import Design
-from ridgebench.solvers.elastic_net.optimality import duality_gap, strength, vectorised
+from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
 from ridgebench.solvers.elastic_net.settings import Settings
 from ridgebench.support.arrays import Floats, Indices
 
@@ -77,7 +78,7 @@ def _extrapolate(iterates: Floats) -> Floats | None:
     return np.where(leap * iterates[-1] > 0, leap, 0.0)
 
 
-@vectorised
+@compiled
 def _sweep(
     values: Floats,
     rows: Any,

@@ -6,14 +6,10 @@ At the minimum it equals l1·sign(βⱼ) where βⱼ ≠ 0, and is at most l1 in
 
 from typing import Any
 
-from numba import njit
 from numba.extending import register_jitable
 
+from ridgebench.solvers.compiled import compiled
 from ridgebench.support.arrays import Floats
-
-compiled = njit(cache=True, nogil=True, error_model="numpy")
-# For sums, which vectorise only if their order is free.
-vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 @register_jitable

@@ -1,0 +1,161 @@
+"""The state of a forward selection, one column at a time."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.linalg.blas import dtrsm
+
+from ridgebench.solvers.greedy import steps
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.matrices import dense, row_classes
+from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import row_blocks
+
+# A penalty this large leaves the offset at zero to the last digit.
+_NO_OFFSET = 1e300
+
+
+class ForwardSelection:
+    """Adds to a ridge model the column of X that most lowers its leave-one-out squared error.
+
+    The model minimises Σwᵢ·residualᵢ² + penalty·‖β‖² + offset_penalty·b²; an offset penalty of
+    infinity means b = 0. A weight counts copies of a row, and one copy is left out.
+
+    Let [X_S; √penalty·I] = QR for the chosen columns S, e be the residuals and m = 1 − leverage, so
+    that the error is Σ(e/m)². A column with remainder c = x − QQᵀx changes them to e − g·c and
+    m − c²/‖c‖², with g = cᵀe/‖c‖² (Pahikkala, Airola and Salakoski 2010). Since m only falls,
+
+        new error ≥ Σ((e − g·c)/m)² ≥ Σ(e/m)² − 2g·cᵀ(e/m²) + g²·Σc²/max(m)²,
+
+    and one product with X gives this bound for every column. Only those that it does not rule out,
+    usually one or two, are evaluated, in O(nk) each. So a step costs one pass over X, which is
+    never made dense, and the choice is that of trying every column.
+    """
+
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Floats,
+        most: int,
+        penalty: float,
+        offset_penalty: float,
+        weights: Floats | None = None,
+    ) -> None:
+        (count, width), targets, room = X.shape, Y.shape[1], most + 1
+        require_memory(
+            (room + 2 * targets + 4) * (count + room + 2 * width),
+            f"Selecting {most:,} of {width:,} features",
+            "select fewer",
+        )
+        if isinstance(X, np.ndarray) and not X.flags.forc:
+            X = X.copy()
+        self.selected: list[int] = []
+        self.errors: list[float] = []
+        self._X, self._Y, self._penalty = X, Y, penalty
+        self._offset_penalty = min(offset_penalty, _NO_OFFSET)
+        self._weights = np.ones(count) if weights is None else weights
+        self._roots, self._shares = np.sqrt(self._weights), 1 / np.maximum(self._weights, 1)
+        self._terms = float(self._weights.sum()) * targets
+        if not isinstance(X, np.ndarray):
+            self._X = X = X.tocsc()
+            self._lengths = self._weights @ X.power(2)
+        elif weights is None:
+            self._lengths = np.einsum("ij,ij->j", X, X)
+        else:
+            self._lengths = np.einsum("ij,ij,i->j", X, X, weights)
+        self._layout = steps.column_layout(X)
+        self._basis = np.zeros((room, count + room))
+        self._residuals = np.zeros((targets, count + room))
+        self._residuals[:, :count] = Y.T * self._roots
+        self._cross = np.ascontiguousarray((Y.T * self._weights) @ X)
+        self._slack = np.ones(count)
+        self._loads, self._tails = np.zeros((room, width)), np.zeros((room, width))
+        self._triangle, self._projected = np.zeros((room, room)), np.zeros((room, targets))
+        self._probes = np.empty((1 + targets, count))
+        self._bounds, self._candidate_errors = np.zeros(width), np.empty(width)
+        self._fragile = np.zeros(count, bool)
+        self._admit(-1, 0, self._offset_penalty)
+
+    def step(self) -> None:
+        """Add the best column, the first of equals, and record the mean squared error."""
+        size, errors = len(self.selected) + 1, self._candidate_errors
+        steps.bound_errors(
+            self._probe(),
+            size,
+            self._penalty,
+            self._basis,
+            self._residuals,
+            self._slack,
+            self._loads,
+            self._tails,
+            self._cross,
+            self._lengths,
+            self._projected,
+            self._bounds,
+        )
+        if self._evaluate(size, self._bounds):
+            rivals = np.flatnonzero(errors < np.inf)
+            self._evaluate(size, np.where(errors < np.inf, -np.inf, np.inf))
+            for row in np.flatnonzero(self._fragile):
+                for block in row_blocks(len(rivals), len(self._slack), least=64):
+                    errors[rivals[block]] += self._errors_by_refitting(row, rivals[block])
+            self._fragile[:] = False
+        best = steps.first_lowest(errors)
+        self._admit(best, size, self._penalty)
+        self._bounds[best] = np.inf
+        self.selected.append(best)
+        self.errors.append(errors.item(best) / self._terms)
+
+    def model(self) -> tuple[Floats, Floats]:
+        """Return the coefficients of all columns (d, t), and the offsets (t,)."""
+        size = len(self.selected) + 1
+        solution = dtrsm(1.0, self._triangle[:size, :size], self._projected[:size])
+        coefficients = np.zeros((len(self._bounds), self._Y.shape[1]))
+        coefficients[self.selected] = solution[1:]
+        return coefficients, solution[0] * (self._offset_penalty < _NO_OFFSET)
+
+    def _probe(self) -> Floats:
+        return np.ascontiguousarray(self._probes @ self._X)
+
+    def _state(self, size: int, penalty: float) -> tuple[Any, ...]:
+        factorisation = self._basis, self._residuals, self._slack, self._loads
+        return self._roots, self._shares, size, penalty, *factorisation
+
+    def _evaluate(self, size: int, bounds: Floats) -> bool:
+        state = self._state(size, self._penalty)
+        return steps.find_best(self._layout, *state, bounds, self._candidate_errors, self._fragile)
+
+    def _admit(self, column: int, size: int, penalty: float) -> None:
+        state = self._state(size, penalty)
+        steps.admit(self._layout, column, *state, self._triangle, self._projected, self._probes)
+
+    @cached_property
+    def _distinct_rows(self) -> tuple[Indices, Indices]:
+        classes = row_classes(self._X if isinstance(self._X, np.ndarray) else self._X.tocsr())
+        return classes, np.unique(classes, return_index=True)[1]
+
+    def _errors_by_refitting(self, row: int, candidates: Indices) -> Floats:
+        """Return each candidate's held-out error on a row whose leverage is all but 1."""
+        weights = self._weights.copy()
+        weights[row] = max(weights[row] - 1, 0.0)
+        # Equal rows are merged: rounding would otherwise set them apart, and the fit use that.
+        classes, firsts = self._distinct_rows
+        totals = np.bincount(classes, weights)
+        sums = np.column_stack([np.bincount(classes, weights * y) for y in self._Y.T])
+        roots, count = np.sqrt(totals)[:, None], len(candidates)
+        chosen = np.column_stack([np.ones(len(roots)), dense(self._X[:, self.selected])[firsts]])
+        means = sums / np.where(totals > 0, totals, 1.0)[:, None]
+        others = np.column_stack([dense(self._X[:, candidates])[firsts], means])
+        penalties = [self._offset_penalty] + [self._penalty] * len(self.selected)
+        Q, R = np.linalg.qr(np.vstack([roots * chosen, np.diag(np.sqrt(penalties))]))
+        loads = Q[: len(roots)].T @ (roots * others)
+        remainders = -Q @ loads
+        remainders[: len(roots)] += roots * others
+        remainders -= Q @ (Q.T @ remainders)
+        held_out = np.concatenate([others[classes[row], :count], self._Y[row]])
+        held_out -= chosen[classes[row]] @ dtrsm(1.0, R, loads)
+        columns, residuals = remainders[:, :count], remainders[:, count:]
+        gains = residuals.T @ columns / (np.vecdot(columns.T, columns.T) + self._penalty)
+        misses = held_out[count:, None] - gains * held_out[:count]
+        return self._weights[row] * (misses**2).sum(axis=0)

@@ -1,0 +1,238 @@
+"""The compiled parts of a step of forward selection; `ForwardSelection` has the notation.
+
+Vectors hold the n data rows, then a row for each chosen column's penalty. `basis` is Qᵀ, `slack`
+holds m, and `loads` QᵀX.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ridgebench.solvers.compiled import add_scaled, compiled, dot, internal
+from ridgebench.support.arrays import Floats, Indices, Matrix
+
+# A row with less slack than this has lost too many digits of it, and is refitted.
+FRAGILE = 1e-6
+# Below this share of its length, a column's remainder is known only by computing it.
+_CANCELLED = 1e-6
+_TIE = 1e-12
+
+Layout = tuple[Floats, Indices, Indices]
+
+
+def column_layout(X: Matrix) -> Layout:
+    """Return a CSC matrix's values, rows and column starts, or a dense one's values and strides.
+
+    Both have the same types, so one compilation serves every input. Dense data has no starts.
+    """
+    if isinstance(X, np.ndarray):
+        values, starts = X.ravel(order="A"), np.empty(0, np.intp)
+        rows = np.array((1, len(X)) if X.flags.f_contiguous else (X.shape[1], 1))
+    else:
+        values, rows, starts = X.data.ravel(), X.indices.astype(np.intp), X.indptr.astype(np.intp)
+    values.flags.writeable = False
+    return values, rows, starts
+
+
+@compiled
+def bound_errors(
+    products: Floats,
+    size: int,
+    penalty: float,
+    basis: Floats,
+    residuals: Floats,
+    slack: Floats,
+    loads: Floats,
+    tails: Floats,
+    cross: Floats,
+    lengths: Floats,
+    projected: Floats,
+    bounds: Floats,
+) -> None:
+    """Take in products = probes·X, and bound from below each column's error were it added."""
+    count, targets, last = len(slack), len(residuals), size - 1
+    width = len(bounds)
+    for j in range(width):
+        loads[last, j] = products[0, j]
+    for a in range(size):
+        for j in range(width):
+            tails[a, j] -= basis[last, count + a] * products[0, j]
+    error, least, most, explained = 0.0, 1.0, 0.0, 0.0
+    for i in range(count):
+        least, most = min(least, slack[i]), max(most, slack[i])
+    for t in range(targets):
+        for i in range(count):
+            error += (residuals[t, i] / slack[i]) ** 2
+        for a in range(size):
+            explained += projected[a, t] ** 2
+        for j in range(width):
+            cross[t, j] -= projected[last, t] * products[0, j]
+    margin = 1e-8 * error + 1e-10 * math.sqrt(error * explained)
+    for j in range(width):
+        remainder, tail = lengths[j], 0.0
+        for a in range(size):
+            remainder -= loads[a, j] ** 2
+            tail += tails[a, j] ** 2
+        if bounds[j] == np.inf:  # already chosen
+            continue
+        if least < FRAGILE or remainder + penalty < _CANCELLED * lengths[j]:
+            bounds[j] = -np.inf
+            continue
+        bounds[j] = error - margin
+        for t in range(targets):
+            gain = cross[t, j] / (remainder + penalty)
+            bounds[j] += gain * (gain * (remainder - tail) / most**2 - 2 * products[1 + t, j])
+
+
+@compiled
+def find_best(
+    layout: Layout,
+    roots: Floats,
+    shares: Floats,
+    size: int,
+    penalty: float,
+    basis: Floats,
+    residuals: Floats,
+    slack: Floats,
+    loads: Floats,
+    bounds: Floats,
+    errors: Floats,
+    fragile: Any,
+) -> bool:
+    """Fill `errors` for the columns whose bound could win, and with infinity for the others.
+
+    Rows marked `fragile` are left out. Returns whether any are, having marked those it met.
+    """
+    count = len(slack)
+    vector, load = np.empty(basis.shape[1]), np.empty(len(basis))
+    following = 0
+    for j in range(len(bounds)):
+        errors[j] = np.inf
+        if bounds[j] < bounds[following]:
+            following = j
+    best, any_fragile = np.inf, False
+    # The most promising column first, which usually rules out all the others.
+    for turn in range(-1, len(bounds)):
+        j = following if turn < 0 else turn
+        if bounds[j] == np.inf or bounds[j] > best or turn == following:
+            continue
+        length = _remainder(layout, roots, j, size, penalty, basis, loads, vector)
+        if length < 1e-3 * _sum_squares(loads, size, j):
+            length = _orthogonalise(basis, size, vector, load)
+        error, lost = 0.0, 0
+        for t in range(len(residuals)):
+            gain = dot(vector, residuals[t]) / length
+            for i in range(count):
+                left = slack[i] - shares[i] / length * vector[i] ** 2
+                is_lost = (left < FRAGILE) | fragile[i]
+                lost += is_lost
+                error += 0.0 if is_lost else ((residuals[t, i] - gain * vector[i]) / left) ** 2
+        errors[j] = error
+        if lost:
+            any_fragile = True
+            for i in range(count):
+                fragile[i] |= slack[i] - shares[i] / length * vector[i] ** 2 < FRAGILE
+        else:
+            best = min(best, error)
+    return any_fragile
+
+
+@compiled
+def first_lowest(errors: Floats) -> int:
+    """Return the first position whose error equals the lowest up to rounding."""
+    lowest = np.inf
+    for j in range(len(errors)):
+        lowest = min(lowest, errors[j])
+    for j in range(len(errors)):
+        if errors[j] <= lowest * (1 + _TIE):
+            return j
+    return -1
+
+
+@compiled
+def admit(
+    layout: Layout,
+    j: int,
+    roots: Floats,
+    shares: Floats,
+    size: int,
+    penalty: float,
+    basis: Floats,
+    residuals: Floats,
+    slack: Floats,
+    loads: Floats,
+    triangle: Floats,
+    projected: Floats,
+    probes: Floats,
+) -> None:
+    """Extend the factorisation by column j, or by ones if j < 0, and write the next probes."""
+    count, vector, load = len(slack), basis[size], np.empty(len(basis))
+    _remainder(layout, roots, j, size, penalty, basis, loads, vector)
+    length = math.sqrt(_orthogonalise(basis, size, vector, load))
+    for a in range(size):
+        triangle[a, size] = loads[a, j] + load[a]
+    triangle[size, size] = length
+    for i in range(len(vector)):
+        vector[i] *= 1 / length
+    for i in range(count):
+        slack[i] -= shares[i] * vector[i] ** 2
+        probes[0, i] = roots[i] * vector[i]
+    probe = np.empty(len(vector))
+    for t in range(len(residuals)):
+        gain = projected[size, t] = dot(vector, residuals[t])
+        for i in range(len(vector)):
+            residuals[t, i] -= gain * vector[i]
+            probe[i] = 0.0
+        for i in range(count):
+            probe[i] = residuals[t, i] / max(slack[i], FRAGILE) ** 2
+        _orthogonalise(basis, size + 1, probe, load)
+        for i in range(count):
+            probes[1 + t, i] = roots[i] * probe[i]
+
+
+@internal
+def _remainder(
+    layout: Layout,
+    roots: Floats,
+    j: int,
+    size: int,
+    penalty: float,
+    basis: Floats,
+    loads: Floats,
+    vector: Floats,
+) -> float:
+    """Write column j less its projection on the basis, and return its squared length."""
+    count = len(roots)
+    values, rows, starts = layout
+    for i in range(len(vector)):
+        vector[i] = 0.0
+    if j < 0:
+        for i in range(count):
+            vector[i] = roots[i]
+    elif len(starts):
+        for entry in range(starts[j], starts[j + 1]):
+            vector[rows[entry]] = roots[rows[entry]] * values[entry]
+    else:
+        for i in range(count):
+            vector[i] = roots[i] * values[i * rows[0] + j * rows[1]]
+    vector[count + size] = math.sqrt(penalty)
+    for a in range(size):
+        add_scaled(vector, -loads[a, j], basis[a])
+    return dot(vector, vector)
+
+
+@internal
+def _orthogonalise(basis: Floats, size: int, vector: Floats, loads: Floats) -> float:
+    for a in range(size):
+        loads[a] = dot(basis[a], vector)
+        add_scaled(vector, -loads[a], basis[a])
+    return dot(vector, vector)
+
+
+@internal
+def _sum_squares(matrix: Floats, size: int, j: int) -> float:
+    total = 0.0
+    for a in range(size):
+        total += matrix[a, j] ** 2
+    return total
