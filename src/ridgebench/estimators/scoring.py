@@ -42,12 +42,20 @@ class Scorer:
             return np.full(len(predictions), np.nan)
         if not self.is_mean_over_rows:
             return np.array([self._general(y, values, weights) for values in predictions])
-        shares = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
+        shares = _shares(len(y), weights)
         # One setting at a time where the temporaries would leave the cache.
         pieces = np.array_split(predictions, len(predictions) if predictions.size > 2**17 else 1)
         if self.classes is not None and weights is None:  # counts, so that ties stay exact
             return np.concatenate([self.row_scores(y, piece).mean(axis=1) for piece in pieces])
         return np.concatenate([np.vecdot(self.row_scores(y, piece), shares) for piece in pieces])
+
+    def each_target(self, Y: Floats, predictions: Floats, weights: Floats | None) -> Floats:
+        """Score the columns of Y one by one, (targets, settings)."""
+        if not self.is_mean_over_rows or (weights is not None and not weights.any()):
+            columns = range(Y.shape[1])
+            return np.array([self(Y[:, k], predictions[..., k], weights) for k in columns])
+        shares = _shares(len(Y), weights)
+        return -np.array([shares @ np.square(values - Y) for values in predictions]).T
 
     def row_scores(self, y: Any, predictions: Floats) -> Floats:
         """Return each row's own score under the default measure, (settings, rows)."""
@@ -70,6 +78,10 @@ class Scorer:
 def class_numbers(scores: Floats, *, stacked: bool = False) -> Any:
     """Return the winning class: by sign where a row has one score, else the highest."""
     return (scores > 0).view(np.int8) if scores.ndim == 1 + stacked else scores.argmax(axis=-1)
+
+
+def _shares(rows: int, weights: Floats | None) -> Floats:
+    return np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
 
 
 class _EchoRegressor(RegressorMixin, BaseEstimator):

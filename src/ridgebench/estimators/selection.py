@@ -61,6 +61,13 @@ def as_group_numbers(groups: Any, rows: int) -> Indices:
         raise ValueError("groups must be all text or all numbers, with none missing") from None
 
 
+def pool_single_rows(tests: Sequence[Indices]) -> tuple[Sequence[Indices], bool]:
+    """Merge the folds into one if each is a single row, and tell whether they were."""
+    if len(tests) > 1 and all(len(test) == 1 for test in tests):
+        return [np.concatenate(tests)], True
+    return tests, False
+
+
 class HeldOut:
     """Held-out predictions for a grid of settings, and their scores.
 
@@ -79,9 +86,9 @@ class HeldOut:
         *,
         pooled: bool = False,
     ) -> None:
-        if len(tests) > 1 and all(len(test) == 1 for test in tests):
-            tests, predictions = [np.concatenate(tests)], [np.concatenate(predictions, axis=1)]
-            pooled = True
+        tests, merged = pool_single_rows(tests)
+        if merged:
+            predictions, pooled = [np.concatenate(predictions, axis=1)], True
         self._scorer, self._y, self._weights = scorer, y, weights
         self._tests, self._predictions, self._pooled = tests, predictions, pooled
         self.fold_scores = np.column_stack(list(map(self._score, tests, predictions)))

@@ -4,9 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.memory import require_memory
 
 # Above this share of non-zeros, dense matrix products beat sparse ones.
 _DENSE_SHARE = 0.03
+_DENSE_COLUMNS = 2048
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -39,6 +41,26 @@ def squared_row_norms(matrix: Matrix) -> Floats:
     if isinstance(matrix, np.ndarray):
         return np.einsum("ij,ij->i", matrix, matrix)
     return matrix.power(2).sum(axis=1)
+
+
+def row_products(matrix: Matrix) -> Floats:
+    """Return the inner products of all rows with each other."""
+    count = matrix.shape[0]
+    require_memory(
+        2.0 * count**2, f"The inner products of {count:,} rows", "use an iterative learner"
+    )
+    if isinstance(matrix, np.ndarray):
+        return matrix @ matrix.T
+    # A column's sparse cost grows with the square of its entries, so the fullest go to BLAS.
+    is_full = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _DENSE_SHARE * count + 8
+    rest = matrix[:, np.flatnonzero(~is_full)] if is_full.any() else matrix
+    products = (rest @ rest.T).toarray()
+    if is_full.any():
+        columns = matrix[:, np.flatnonzero(is_full)].tocsc()
+        for start in range(0, columns.shape[1], _DENSE_COLUMNS):
+            block = columns[:, start : start + _DENSE_COLUMNS].toarray()
+            products += block @ block.T
+    return products
 
 
 def row_classes(matrix: Matrix) -> Indices:

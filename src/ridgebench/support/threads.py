@@ -7,7 +7,7 @@ The work must release the GIL: NumPy, SciPy's sparse products, or numba with `no
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
 
@@ -36,6 +36,15 @@ def thread_count() -> int:
 def single_threaded_blas() -> AbstractContextManager[Any]:
     """Keep BLAS on one thread, for algebra too small to repay waking the others."""
     return _blas().limit(limits=1)
+
+
+def blas_threads_for(order: int) -> AbstractContextManager[Any]:
+    """Keep BLAS on one thread for a matrix of this order, where more would cost more than save.
+
+    NumPy and SciPy each have a pool whose woken threads spin for a while, against the other's.
+    """
+    # Below the lower bound BLAS stays on one thread by itself.
+    return single_threaded_blas() if 40 < order < 400 and not _spreading.locked() else nullcontext()
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

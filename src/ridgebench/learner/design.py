@@ -1,0 +1,115 @@
+"""From RLScore's arguments `kernel` and `basis_vectors` to a ridge problem, and to a predictor."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ridgebench.kernel.base import Kernel
+from ridgebench.kernel.precomputed_kernel import PrecomputedKernel, as_kernel_matrix
+from ridgebench.kernel.registry import check_kernel_arguments, make_kernel
+from ridgebench.predictor.kernel import KernelPredictor
+from ridgebench.predictor.linear import LinearPredictor
+from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
+from ridgebench.solvers.ridge.reduced_set import whitening
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.inputs import as_matrix, as_positive, as_test_matrix
+from ridgebench.support.matrices import row_classes
+
+
+class Design:
+    """The training rows as a solver sees them: a kernel matrix if `is_kernel`, else features.
+
+    A learner that is done with its rows when its constructor returns passes `copy=False`.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        kernel: str,
+        basis_vectors: Any,
+        parameters: dict[str, Any],
+        *,
+        default_bias: float = 1.0,
+        copy: bool = True,
+    ) -> None:
+        check_kernel_arguments(kernel, parameters)
+        self._is_linear = kernel == "LinearKernel"
+        self._bias = 0.0
+        if self._is_linear:
+            self._bias = as_positive(parameters.get("bias", default_bias), "bias", allow_zero=True)
+            parameters = {"bias": self._bias}
+        self.is_kernel = basis_vectors is None and not self._is_linear
+        self._whitening: Floats | None = None
+        self._kernel: Kernel | PrecomputedKernel
+        if basis_vectors is not None:
+            self._reduce(as_matrix(X, "X", copy=copy), kernel, basis_vectors, parameters)
+        elif self._is_linear:
+            self._inputs = self._points = as_matrix(X, "X", copy=copy)
+        elif kernel == "PrecomputedKernel":
+            self._inputs = self._points = as_kernel_matrix(X, "X")
+            self._kernel = PrecomputedKernel(len(self._points))
+        else:
+            self._kernel = make_kernel(kernel, X, **parameters)
+            self._inputs = self._kernel.train_X
+            self._points = self._kernel.matrix(self._inputs)
+        self.rows: int = self._points.shape[0]
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The kernel matrix, or the features with the column √bias last where there is a bias."""
+        if not self._has_offset:
+            return self._points
+        column = np.full((self.rows, 1), math.sqrt(self._bias))
+        if sparse.issparse(self._points):
+            return sparse.hstack([self._points, sparse.csr_array(column)], format="csr")
+        return np.hstack([self._points, column])
+
+    def problem(
+        self, Y: Floats, weights: Floats | None = None, intercept: bool = False
+    ) -> RidgeProblem:
+        """Return the ridge problem on these rows. Its offsets carry the bias."""
+        if self.is_kernel:
+            return KernelRidge(self._points, Y, weights, intercept)
+        bias = self._bias if self._has_offset else 0.0
+        return LinearRidge(self._points, Y, weights, intercept, bias)
+
+    def predictor(
+        self, coefficients: Floats, offsets: Any = 0.0
+    ) -> LinearPredictor | KernelPredictor:
+        """Return the model of a solution of `problem`, or of coefficients for `matrix`."""
+        if self._whitening is not None:
+            coefficients = self._whitening @ coefficients
+            if self._is_linear:
+                assert isinstance(self._kernel, Kernel)
+                offsets = self._bias * coefficients.sum(axis=0)
+                coefficients = self._kernel.train_X.T @ coefficients
+        elif self._has_offset and len(coefficients) > self._points.shape[1]:
+            coefficients, offsets = coefficients[:-1], math.sqrt(self._bias) * coefficients[-1]
+        if self._is_linear:
+            return LinearPredictor(coefficients, offsets)
+        return KernelPredictor(coefficients, self._kernel)
+
+    def row_classes(self) -> Indices:
+        """Number the training rows so that equal ones share a number."""
+        return row_classes(self._inputs)
+
+    @property
+    def _has_offset(self) -> bool:
+        return self._bias > 0 and self._whitening is None
+
+    def _reduce(
+        self, rows: Matrix, kernel: str, basis_vectors: Any, parameters: dict[str, Any]
+    ) -> None:
+        if kernel == "PrecomputedKernel":
+            basis_kernel = as_kernel_matrix(basis_vectors, "basis_vectors")
+            self._kernel = PrecomputedKernel(len(basis_kernel))
+            rows = as_test_matrix(rows, "X, the kernel against basis_vectors,", len(basis_kernel))
+        else:
+            basis = as_test_matrix(basis_vectors, "basis_vectors", rows.shape[1])
+            self._kernel = make_kernel(kernel, basis, **parameters)
+            basis_kernel = self._kernel.matrix(basis)
+        self._whitening = whitening(basis_kernel)
+        self._inputs, self._points = rows, self._kernel.product(rows, self._whitening)

@@ -1,0 +1,41 @@
+"""Choosing `regparam` from a grid, as all of RLScore's self-tuning learners do."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ridgebench.measure.measure_utilities import UndefinedPerformance, score_grid
+from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.inputs import as_grid
+
+
+def as_regparams(regparams: Any) -> Floats:
+    """Return the checked grid; by default 2⁻¹⁵…2¹⁵."""
+    return 2.0 ** np.arange(-15, 16) if regparams is None else as_grid(regparams, "regparams")
+
+
+def best_index(performances: Floats, iserror: bool) -> int:
+    """Return the place of the first best score."""
+    return int(performances.argmin() if iserror else performances.argmax())
+
+
+def score_folds(
+    measure: Any, Y: Floats, folds: Sequence[Indices], predictions: Sequence[Floats]
+) -> Floats:
+    """Return for each grid point the unweighted mean over the folds where the measure is defined.
+
+    `predictions[k]` is (grid, rows of `folds[k]`, outputs).
+    """
+    scores, reason = [], ""
+    for fold, values in zip(folds, predictions, strict=True):
+        try:
+            scores.append(score_grid(measure, Y[fold], values))
+        except UndefinedPerformance as error:
+            reason = str(error)
+    if not scores:
+        raise UndefinedPerformance(f"The measure is undefined on all {len(folds)} folds: {reason}")
+    if left_out := len(folds) - len(scores):
+        warnings.warn(f"{left_out} of {len(folds)} folds are left out: {reason}", stacklevel=3)
+    return np.mean(scores, axis=0)

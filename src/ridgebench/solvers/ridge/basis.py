@@ -1,0 +1,153 @@
+"""An orthonormal basis of the features' span, and the singular directions within it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg import lapack
+
+from ridgebench.solvers.ridge.features import Features
+from ridgebench.support.arrays import EPSILON, Floats, Indices
+from ridgebench.support.matrices import dense
+from ridgebench.support.memory import require_memory
+
+# A route that loses as many digits as a condition number has is taken only up to this one.
+SAFE_CONDITION = 1e6
+
+
+class Basis(NamedTuple):
+    """U = features·transform has orthonormal columns; `noise` bounds the error of its span."""
+
+    features: Features
+    transform: Floats | None
+    noise: float
+
+    @property
+    def rank(self) -> int:
+        return self.features.width if self.transform is None else self.transform.shape[1]
+
+    def rows(self, rows: slice | Indices) -> Floats:
+        block = self.features.rows(rows)
+        return block if self.transform is None else block @ self.transform
+
+    def times(self, values: Floats) -> Floats:
+        return self.features.times(values if self.transform is None else self.transform @ values)
+
+    def transposed_times(self, values: Floats) -> Floats:
+        products = self.features.transposed_times(values)
+        return products if self.transform is None else self.transform.T @ products
+
+
+class Factors(NamedTuple):
+    """A = U·coordinates. With a constant column in A, that column spans U's last."""
+
+    basis: Basis
+    coordinates: Floats
+
+
+def orthonormalise(features: Features, gram: Floats | None) -> Factors:
+    """Use the Gram matrix where its squared condition number allows, else a QR factorisation."""
+    return (None if gram is None else _from_gram(features, gram)) or _from_reflections(features)
+
+
+def _from_gram(features: Features, gram: Floats) -> Factors | None:
+    """Cholesky with pivoting on unit columns, in O(d³) beyond one product for the null check."""
+    ones, columns = features.ones, features.width - features.ones
+    norms = np.sqrt(gram.diagonal())
+    norms[norms == 0] = 1.0
+    unit = gram / norms / norms[:, None]
+    along_ones = unit[columns:, :columns]
+    centred = unit[:columns, :columns] - along_ones.T @ along_ones if ones else unit
+    negligible = 1e3 * EPSILON * columns
+    factor, order, rank, _ = lapack.dpstrf(centred, tol=negligible)
+    if rank == 0 or factor[rank - 1, rank - 1] ** 2 < 1 / SAFE_CONDITION:
+        return None
+    order -= 1
+    upper = np.triu(factor[:rank])
+    inverse = lapack.dtrtri(upper[:, :rank])[0]
+    condition = np.einsum("ij,ij->i", inverse, inverse).max()
+    if condition > SAFE_CONDITION:
+        return None
+
+    transform = np.zeros((features.width, rank + ones))
+    coordinates = np.zeros((rank + ones, features.width))
+    transform[order[:rank], :rank] = inverse
+    coordinates[:rank, order] = upper
+    if ones:
+        transform[-1] = -along_ones[0] @ transform[:-1]
+        transform[-1, -1], coordinates[-1] = 1.0, unit[-1]
+    transform /= norms[:, None]
+    coordinates *= norms
+    noise = 100 * EPSILON * float(np.sqrt(condition))
+    dropped = order[rank:][gram.diagonal()[order[rank:]] > 0]
+    if len(dropped):
+        # The Gram matrix cannot tell a dependent column from a nearly dependent one. A can.
+        sizes = _unshifted_norms(features, norms)
+        probe = np.zeros((features.width, 1))
+        probe[dropped, 0] = np.cos(np.arange(len(dropped))) / sizes[dropped]
+        null = probe - transform @ (coordinates @ probe)
+        allowed = 1e3 * EPSILON * (condition + np.abs(null[:, 0]) @ sizes)
+        if np.linalg.norm(features.times(null)) > allowed:
+            return None
+    return Factors(Basis(features, transform, noise), coordinates)
+
+
+def _from_reflections(features: Features) -> Factors:
+    """Householder QR of one dense copy, then pivoting on its triangle to find the rank."""
+    count, ones, columns = features.count, int(features.ones), features.width - features.ones
+    require_memory(
+        1.0 * count * features.width,
+        f"An exact fit to {count:,} × {columns:,} nearly dependent features",
+        "drop redundant columns, or raise the penalty",
+    )
+    matrix = np.empty((count, features.width), order="F")
+    for rows in features.blocks:
+        matrix[rows] = np.roll(dense(features.rows(rows)), ones, axis=1)  # the constant goes first
+    orthonormal, upper = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
+    upper = np.roll(upper, -ones, axis=1)
+    # Relative to the unshifted columns, since their values were rounded at that size.
+    sizes = _unshifted_norms(features, np.linalg.norm(upper, axis=0))[:columns]
+    sizes[sizes == 0] = 1.0
+    rotation, triangle, order = linalg.qr(
+        upper[ones:, :columns] / sizes, mode="economic", pivoting=True, check_finite=False
+    )
+    pivots = np.abs(triangle.diagonal())
+    rank = np.count_nonzero(pivots > EPSILON * (8 + np.sqrt(count)))
+    transform = np.zeros((len(upper), rank + ones))
+    coordinates = np.zeros((rank + ones, features.width))
+    transform[ones:, :rank] = rotation[:, :rank]
+    coordinates[:rank, order] = triangle[:rank] * sizes[order]
+    if ones:
+        sign = np.sign(upper[0, -1])
+        transform[0, -1], coordinates[-1] = sign, sign * upper[0]
+    noise = 100 * EPSILON / pivots[:rank].min(initial=1.0)
+    return Factors(Basis(Features(orthonormal), transform, noise), coordinates)
+
+
+def _unshifted_norms(features: Features, norms: Floats) -> Floats:
+    return np.hypot(norms, np.append(features.shift, 0.0) * norms[-1]) if features.ones else norms
+
+
+def singular_triplets(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return W, σ, V with matrix = W·diag(σ)·Vᵀ, for full row rank, each σ to its own precision.
+
+    Takes the cheapest of three routes that the spread of σ allows. The last, Jacobi's, is exact
+    however differently the rows and columns are scaled.
+    """
+    if not len(matrix):
+        return np.empty((0, 0)), np.empty(0), matrix.T
+    product = matrix @ matrix.T
+    spread = product.diagonal().max() / product.diagonal().min()
+    if spread < SAFE_CONDITION:
+        squares, left, failed = lapack.dsyevd(product.T, lower=True, overwrite_a=True)
+        if not failed and squares[-1] < SAFE_CONDITION * squares[0]:
+            values = np.sqrt(squares)
+            return left, values, matrix.T @ (left / values)
+    if spread < SAFE_CONDITION**2:
+        right, values, left_rows, failed = lapack.dgesdd(matrix.T, full_matrices=False)
+        if not failed and values[0] < SAFE_CONDITION * values[-1]:
+            return left_rows.T, values, right
+    values, right, left, scaling, _, failed = lapack.dgejsv(matrix.T, joba=2, jobr=0, jobp=0)
+    if failed:
+        raise np.linalg.LinAlgError("The singular value decomposition did not converge")
+    return left, values * (scaling[0] / scaling[1]), right

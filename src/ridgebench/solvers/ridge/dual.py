@@ -1,0 +1,137 @@
+"""Ridge regression in the space of the rows, in O(n³)."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ridgebench.solvers.ridge.basis import Basis
+from ridgebench.solvers.ridge.features import Features
+from ridgebench.solvers.ridge.inverses import CholeskyInverse, Inverse
+from ridgebench.solvers.ridge.spectral import Spectral
+from ridgebench.support.arrays import EPSILON, Floats, Matrix
+from ridgebench.support.matrices import dense
+from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import blas_threads_for, row_blocks
+
+# Below this share of K's trace, a penalty no longer outweighs the rounding of K's null space.
+_TINY_PENALTY = 1e-10
+# Rows whose weights differ by more than this keep their digits only under Cholesky.
+_GRADED_WEIGHTS = 1e8
+_WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
+
+
+def penalty_range(trace: float) -> tuple[float, float]:
+    """Return the penalties worth trying on a kernel matrix with this weighted trace."""
+    return (10 * _TINY_PENALTY * trace, 10 * trace) if trace else (1.0, 1.0)
+
+
+class Dual:
+    """Takes Cholesky for a first penalty, and a decomposition that serves all once there are more.
+
+    An intercept is handled by centring K. Its direction then has the eigenvalue 0, which is moved
+    out of the way before factorising and removed from the result.
+    """
+
+    def __init__(self, K: Floats, targets: Floats, roots: Floats | None, intercept: bool) -> None:
+        count = len(K)
+        require_memory(3.0 * count**2, f"A kernel fit to {count:,} rows", _WAY_OUT)
+        self._targets = targets
+        self._roots = np.ones(count) if roots is None else roots
+        weights = self._roots**2
+        sizes = K.diagonal() * weights
+        self._largest_entry = float(sizes.max())
+        self._is_graded = roots is not None and weights.max() > _GRADED_WEIGHTS * weights.min()
+        self.trace = float(count * np.median(sizes) if self._is_graded else sizes.sum())
+        self._free = self._roots / math.sqrt(weights.sum()) if intercept else None
+        self._shares = weights / weights.sum()
+        self._means = np.einsum("ij,j->i", K, self._shares) if intercept else np.zeros(count)
+        self._lift = 0.0
+        self._K = K if roots is None and not intercept else self._centred_and_weighted(K)
+        self._cholesky = CholeskyInverse(self._K, targets, self._free)
+        self._first_penalty: float | None = None
+
+    def solve(self, penalty: float) -> tuple[Floats, Floats]:
+        coefficients = self._roots[:, None] * self._inverse_times(penalty, self._targets)
+        return coefficients, -self._means @ coefficients
+
+    def residuals(self, penalties: Floats) -> Inverse | Spectral:
+        smallest = penalties.min()
+        if self._first_penalty is None:
+            self._first_penalty = smallest
+        is_first = smallest == self._first_penalty == penalties.max()
+        wants_cholesky = self._is_graded or (is_first and "_spectral" not in vars(self))
+        if wants_cholesky and smallest >= _TINY_PENALTY * self.trace and self._factorises(smallest):
+            return self._cholesky
+        return self._spectral
+
+    def penalty_range(self) -> tuple[float, float]:
+        return penalty_range(self.trace)
+
+    def influence(self, points: Matrix, penalty: float) -> Floats:
+        columns = ((dense(points) - self._means) * self._roots).T
+        result = self._inverse_times(penalty, columns).T
+        return result if self._free is None else result + self._shares / self._roots
+
+    def condition(self, penalty: float) -> float:
+        """Estimate how far K's rounding errors are magnified at this penalty."""
+        if not self._factorises(penalty):
+            return math.inf
+        reciprocal = lapack.dpocon(self._cholesky.factor(penalty), self.trace or 1.0, "L")[0]
+        return 1 / reciprocal if reciprocal else math.inf
+
+    def _factorises(self, penalty: float) -> bool:
+        try:
+            self._cholesky.factor(penalty)
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    def _inverse_times(self, penalty: float, values: Floats) -> Floats:
+        family = self.residuals(np.array([penalty]))
+        if isinstance(family, Inverse):
+            return family.solve(penalty, values)
+        basis = family.basis
+        along = family.along if values is self._targets else basis.transposed_times(values)
+        result = basis.times(along / (family.eigenvalues + penalty)[:, None])
+        # K's null space adds nothing to a prediction but, at a tiny penalty, its rounding error.
+        if basis.rank < len(values) and penalty >= _TINY_PENALTY * self.trace > 0:
+            outside = values - basis.times(along)
+            result += (outside - basis.times(basis.transposed_times(outside))) / penalty
+        return result
+
+    def _centred_and_weighted(self, K: Floats) -> Floats:
+        roots, result = self._roots, np.empty(K.shape)
+        halves = self._means - self._means @ self._shares / 2
+        if self._free is not None:
+            spread = (K.diagonal() - 2 * halves) @ roots**2 / len(K)
+            self._lift = max(spread, EPSILON * self._largest_entry) or 1.0
+            halves -= self._lift / (2 * roots @ roots)
+        for rows in row_blocks(len(K), len(K), least=8):
+            block = np.subtract(K[rows], halves, out=result[rows])
+            block -= halves[rows, None]
+            block *= roots
+            block *= roots[rows, None]
+        return result
+
+    @cached_property
+    def _spectral(self) -> Spectral:
+        count, free = len(self._K), self._free
+        require_memory(3.0 * count**2, f"A grid of penalties on {count:,} rows", _WAY_OUT)
+        matrix = self._K.copy()
+        if free is not None:  # a negative eigenvalue cannot mix with K's own
+            matrix -= np.outer((self._lift + (self._largest_entry or 1.0)) * free, free)
+        with blas_threads_for(count):
+            values, vectors, failed = lapack.dsyevd(matrix.T, lower=True, overwrite_a=True)
+        if failed:
+            raise np.linalg.LinAlgError("The eigendecomposition did not converge")
+        own = values[free is not None :]
+        rounding = EPSILON * max(own.max(initial=0.0), math.sqrt(count) * self._largest_entry)
+        floor = max(8 * rounding, -2 * own.min(initial=0.0))
+        if free is not None:
+            values[0], vectors[:, 0] = math.inf, free
+        kept = values > floor
+        values, vectors = values[kept], np.ascontiguousarray(vectors[:, kept])
+        basis = Basis(Features(vectors), None, 100 * rounding / values.min(initial=math.inf))
+        return Spectral(basis, values, self._targets, basis.transposed_times(self._targets))

@@ -1,0 +1,70 @@
+"""The residual operator M(λ) = I − H(λ), where H takes labels to fitted values.
+
+Training without the rows F gives the same model as training on all rows with F's labels replaced
+by that model's own predictions. So the held-out residuals e solve M[F, F]·e = (M·y)[F].
+Rows and labels here are already multiplied by the roots of their weights.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ridgebench.support.arrays import Floats, Indices
+
+# A system whose pivots fall below this share of their scale has lost half its digits.
+FRAGILE = 1e-7
+
+
+class Residuals(ABC):
+    """M(λ) for a range of penalties, and the labels `targets`, (rows, outputs)."""
+
+    targets: Floats
+
+    @abstractmethod
+    def apply(self, penalty: float, values: Floats) -> Floats:
+        """Return M·values."""
+
+    @abstractmethod
+    def diagonal(self, penalty: float) -> Floats: ...
+
+    @abstractmethod
+    def block(self, penalty: float, rows: Indices, columns: Indices) -> Floats: ...
+
+    @abstractmethod
+    def leave_one_out(self, penalties: Floats) -> Floats:
+        """Return the predictions, (penalties, rows, outputs)."""
+
+    @abstractmethod
+    def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
+        """Return each fold's predictions; NaN at a penalty where its system is fragile."""
+
+
+class ResidualOperator(NamedTuple):
+    """M at one penalty."""
+
+    family: Residuals
+    penalty: float
+
+    def apply(self, values: Floats) -> Floats:
+        return self.family.apply(self.penalty, values)
+
+    def diagonal(self) -> Floats:
+        return self.family.diagonal(self.penalty)
+
+    def block(self, rows: Indices, columns: Indices) -> Floats:
+        return self.family.block(self.penalty, rows, columns)
+
+
+def solve_unless_fragile(system: Floats, right: Floats, scale: Any = None) -> Floats:
+    """Solve a positive definite system, overwriting it, or return NaN if rounding would decide.
+
+    `scale` is the size of the terms that its diagonal was summed from; by default its own.
+    """
+    floor = FRAGILE * (system.diagonal() if scale is None else scale)
+    factor, solution, failed = lapack.dposv(system.T, right, lower=True, overwrite_a=True)
+    if failed or (factor.diagonal() ** 2 < floor).any():
+        solution.fill(np.nan)
+    return solution
