@@ -6,7 +6,6 @@ Scripts are parsed here and never imported, so that Snakemake starts without loa
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 from ridgebench.suite.errors import SuiteError
 from ridgebench.suite.layout import CONFIG, WORKFLOW
 
-NAME = "[a-z][a-z0-9_]*"
+_NAME = "[a-z][a-z0-9_]*"
 
 _DEFAULTS: dict[str, Any] = {
     "DATASETS": [],
@@ -51,20 +50,26 @@ class Paper:
     reference: Path
     experiments: list[Script]
 
+    @property
+    def datasets(self) -> set[str]:
+        return {dataset for script in self.experiments for dataset in script.datasets}
 
-def find_papers(papers_dir: str | Path = "papers", only: str = "") -> dict[str, Paper]:
-    """Return the built-in tutorials and the papers in `papers_dir` by name, or `only` one."""
-    scripts = WORKFLOW / "scripts"
-    papers = [
-        _paper(folder, scripts / "figures" / folder.name, CONFIG / f"reference/{folder.name}.yaml")
-        for folder in _folders(scripts / "experiments", only)
-    ]
-    papers += [
-        _paper(folder, folder / "figures", folder / "reference.yaml")
+
+def find_tutorials(only: str = "") -> dict[str, Paper]:
+    """Return the built-in tutorials by name, or `only` one."""
+    figures, references = WORKFLOW / "scripts" / "figures", CONFIG / "reference"
+    return {
+        folder.name: _paper(folder, figures / folder.name, references / f"{folder.name}.yaml")
+        for folder in _folders(WORKFLOW / "scripts" / "experiments", only)
+    }
+
+
+def find_papers(papers_dir: str | Path, only: str = "") -> dict[str, Paper]:
+    """Return a user's papers by name, or `only` one."""
+    return {
+        folder.name: _paper(folder, folder / "figures", folder / "reference.yaml")
         for folder in _folders(Path(papers_dir), only)
-    ]
-    _require_unique((paper.name for paper in papers), f"{papers_dir}: the paper")
-    return {paper.name: paper for paper in papers}
+    }
 
 
 def with_helpers(script: Path) -> list[Path]:
@@ -109,17 +114,13 @@ def _folders(parent: Path, only: str) -> list[Path]:
 def _paper(folder: Path, figures: Path, reference: Path) -> Paper:
     paths = sorted(folder.glob("[!._]*.py"))
     for path in (folder, *paths):
-        if not re.fullmatch(NAME, path.name.removesuffix(".py")):
+        if not re.fullmatch(_NAME, path.name.removesuffix(".py")):
             raise SuiteError(f"{path}: use lower-case letters, digits and _, and a letter first")
     scripts = [read_script(path, figures / path.name) for path in paths]
-    _require_unique((name for s in scripts for name in s.figures), f"{figures}: the figure")
-    return Paper(folder.name, reference, scripts)
-
-
-def _require_unique(names: Iterable[str], subject: str) -> None:
-    for name, count in Counter(names).items():
+    for name, count in Counter(name for script in scripts for name in script.figures).items():
         if count > 1:
-            raise SuiteError(f"{subject} name {name} is already taken")
+            raise SuiteError(f"{figures}: two figures are named {name}")
+    return Paper(folder.name, reference, scripts)
 
 
 def _statements(path: Path) -> list[ast.stmt]:

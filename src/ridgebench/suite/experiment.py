@@ -61,7 +61,10 @@ class Experiment:
         if isinstance(rows, list | tuple):
             keys = dict.fromkeys(key for row in rows for key in row)
             rows = {key: [row.get(key, np.nan) for row in rows] for key in keys}
-        cells = {key: np.asarray(column) for key, column in dict(() if rows is None else rows, **columns).items()}
+        cells = {
+            key: np.asarray(column)
+            for key, column in dict(() if rows is None else rows, **columns).items()
+        }
         shapes = {column.shape for column in cells.values()} - {()} or {(1,)}
         if len(shapes) > 1 or len(shape := shapes.pop()) > 1:
             found = ", ".join(f"{key} {column.shape}" for key, column in cells.items())

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from ridgebench.suite.catalog import find_papers
+from ridgebench.suite.catalog import find_papers, find_tutorials
 from ridgebench.suite.checks import check_paper
 from ridgebench.suite.errors import SuiteError
 from ridgebench.suite.experiment import run_on_fetched
@@ -20,7 +20,7 @@ def try_out(
 ) -> int:
     """Run `paper` or `paper/experiment`, print how its checks came out, and return an exit code."""
     paper_name, _, only = name.partition("/")
-    paper = find_papers(only=paper_name).get(paper_name)
+    paper = (find_tutorials(paper_name) | find_papers("papers", paper_name)).get(paper_name)
     scripts = [s for s in paper.experiments if only in ("", s.name)] if paper else []
     if paper is None or not scripts:
         raise SuiteError(f"there is no experiment named {name}")

@@ -9,7 +9,6 @@ from ridgebench.support.files import atomic_path
 
 Row = dict[str, str]
 
-# A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -22,7 +21,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]
 
 def write_rows(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> None:
     """Write a table for people to open; absent cells are empty, and text stays text."""
-    write_table(path, columns, ([_inert(row.get(name, "")) for name in columns] for row in rows))
+    write_table(path, columns, ([inert(row.get(name, "")) for name in columns] for row in rows))
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -35,7 +34,8 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
+    """Keep a spreadsheet from running a cell as a formula."""
     if cell.startswith(_FORMULA_STARTS):
         try:
             float(cell)

@@ -1,0 +1,97 @@
+"""Start Snakemake on the packaged workflow."""
+
+import fcntl
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ridgebench.suite.errors import SuiteError
+from ridgebench.suite.layout import WORKFLOW
+
+INTERRUPTED = 130
+
+_EXTRA = ("snakemake", "matplotlib", "pandas", "pooch", "yaml")
+
+
+class MissingExtraError(ImportError):
+    """Only the solvers are installed."""
+
+
+def launch(
+    targets: Sequence[str] = (),
+    *,
+    cores: int | None = None,
+    config: Mapping[str, Any] | None = None,
+    directory: Path = Path(),
+    arguments: Sequence[str] = (),
+) -> int:
+    """Run the workflow in `directory` and return 0, 1 if it failed, or 130 if interrupted.
+
+    `config` overrides the directory's `config/config.yaml`, and `arguments` go to Snakemake.
+    """
+    if absent := [name for name in _EXTRA if find_spec(name) is None]:
+        raise MissingExtraError(
+            f"The workflow needs {', '.join(absent)}. Install ridgebench again with its "
+            "`workflow` extra, as in: pip install '.[workflow]'"
+        )
+    state = directory.absolute() / ".snakemake"
+    state.mkdir(parents=True, exist_ok=True)
+    command = snakemake_command(WORKFLOW / "Snakefile", state / "launch-config.json")
+    command += ["--cores", str(cores or usable_cores()), *arguments]
+    try:
+        with _sole_run(state) as lock:
+            (state / "launch-config.json").write_text(json.dumps(dict(config or {})))
+            return _run([*command, "--", *targets] if targets else command, directory, lock)
+    except SuiteError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+
+
+def snakemake_command(snakefile: Path, configfile: Path) -> list[str]:
+    profile = WORKFLOW / "profiles" / "default"
+    options = {"--configfile": configfile, "--workflow-profile": profile, "--snakefile": snakefile}
+    return [sys.executable, "-m", "snakemake", *(str(x) for pair in options.items() for x in pair)]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _run(command: list[str], directory: Path, lock: int) -> int:
+    # Snakemake shares the lock, which thus outlives this process if only it is killed.
+    with subprocess.Popen(command, cwd=directory, pass_fds=[lock]) as process:
+        try:
+            code = process.wait()
+        except KeyboardInterrupt:
+            process.wait()
+            return INTERRUPTED
+    if code < 0:
+        raise SuiteError(f"Snakemake was killed by signal {-code}. Run the same command again.")
+    return int(code != 0)
+
+
+@contextmanager
+def _sole_run(state: Path) -> Iterator[int]:
+    """Hold a lock that ends with its process, and clear Snakemake's after a killed run."""
+    unfinished = state / "launch-unfinished"
+    with (state / "launch-lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SuiteError(f"another run is at work in {state.parent}") from None
+        if unfinished.exists():
+            shutil.rmtree(state / "locks", ignore_errors=True)
+        unfinished.touch()
+        yield lock.fileno()
+        unfinished.unlink()
+
+
+if __name__ == "__main__":
+    sys.exit(launch(arguments=sys.argv[1:]))

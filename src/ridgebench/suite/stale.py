@@ -1,0 +1,42 @@
+"""Remove what a run is about to outdate, so that nothing stale is taken for current."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ridgebench.suite.layout import PACKAGE
+
+_RESULTS = Path("results")
+_OVERALL = [_RESULTS / name for name in ("checks.tsv", "metrics.tsv", "summary.md", "report.html")]
+
+
+def remove_stale_results(scheduled: Iterable[str]) -> None:
+    """Remove the `scheduled` outputs, and the tables and report that were built on them.
+
+    Snakemake removes an output only when its job starts, which a failed or partial run never
+    reaches.
+    """
+    outdated: list[Path] = []
+    for output in map(Path, scheduled):
+        match output.parts:
+            case ("results", "tables", paper, _):
+                outdated += [_RESULTS / kind / f"{paper}.tsv" for kind in ("checks", "metrics")]
+                outdated += [_RESULTS / "latex" / f"{paper}.tex", *_OVERALL]
+            case ("results", "checks" | "metrics" | "latex", _):
+                outdated += [output, *_OVERALL]
+            case ("results", "figures", _, _):
+                outdated += [output, _RESULTS / "report.html"]
+            case ("results", "studies", _, "checks.tsv"):
+                outdated += [output]
+    for path in outdated:
+        path.unlink(missing_ok=True)
+
+
+def remove_stale_machine_code(package: Path = PACKAGE) -> None:
+    """Drop numba's cache of a function if a file that it may call into is newer.
+
+    numba itself watches only the function's own file.
+    """
+    for index in package.rglob("__pycache__/*.nbi"):
+        sources = [*index.parents[1].glob("*.py"), *package.glob("solvers/compiled.py")]
+        if any(source.stat().st_mtime > index.stat().st_mtime for source in sources):
+            index.unlink(missing_ok=True)

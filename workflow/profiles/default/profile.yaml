@@ -1,0 +1,8 @@
+# Loaded on every run, and it overrides --profile key by key: executors belong elsewhere.
+keep-going: true
+rerun-incomplete: true
+show-failed-logs: true
+# Solving an integer program before each job takes longer than most of these jobs.
+scheduler: greedy
+# Quiet `rules` would hide the logs of failed jobs too.
+quiet: [progress, reason, host]

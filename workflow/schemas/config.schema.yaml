@@ -1,0 +1,62 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: Settings of the workflow. The defaults stand here, so that they hold in a module too.
+type: object
+additionalProperties: false
+properties:
+  data_dirs:
+    description: Folders searched for the datasets' files, in order. Absent ones are passed over.
+    type: array
+    items: {type: string, minLength: 1}
+    default: [data, ../shared/data]
+  require:
+    description: Datasets without which the run fails.
+    type: array
+    items: {type: string}
+    default: []
+  tutorials:
+    description: The built-in tutorials to run, or `all`.
+    anyOf:
+      - const: all
+      - {type: array, items: {type: string}, uniqueItems: true}
+    default: all
+  papers_dir:
+    description: The folder of your own papers.
+    type: string
+    minLength: 1
+    default: papers
+  latex_digits:
+    description: Significant digits of the numbers exported to LaTeX.
+    type: integer
+    minimum: 1
+    maximum: 17
+    default: 4
+  studies:
+    description: Your own files to compare models on, by the name of each one's results folder.
+    type: object
+    propertyNames: {type: string}
+    additionalProperties: &study
+      type: object
+      required: [file]
+      additionalProperties: false
+      properties:
+        file: {type: string, minLength: 1}
+        target: {type: string}
+        groups: {type: string}
+        task: {enum: [regression, classification]}
+        ignore: &words {type: array, items: {type: string}}
+        text: *words
+        numeric: *words
+        missing: *words
+        delimiter: {enum: [tab, semicolon, comma, pipe, space]}
+        decimal: {enum: [point, comma]}
+        header: {type: boolean}
+        folds: {type: integer, minimum: 2}
+        seed: {type: integer, minimum: 0, maximum: 2147483647}
+    default: {}
+  only_studies:
+    description: Studies to run in place of all others; `ridgebench study` sets it.
+    type: object
+    additionalProperties: *study
+  benchmarks:
+    type: object
+    default: {}
