@@ -1,6 +1,4 @@
 rule check_paper:
-    """Compare a tutorial's or paper's results with its reference file."""
-    localrule: True
     input:
         tables=lambda wildcards: tables_of(PLAN.papers[wildcards.paper]),
         reference=lambda wildcards: reference_of(PLAN.papers[wildcards.paper]),
@@ -12,6 +10,8 @@ rule check_paper:
         "logs/checks/{paper}.log",
     wildcard_constraints:
         paper=one_of(PLAN.papers),
+    """Compare a tutorial's or paper's results with its reference file."""
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -28,8 +28,6 @@ rule check_paper:
 
 
 rule check_study:
-    """Compare a study's numbers with those that `ridgebench pin` wrote."""
-    localrule: True
     input:
         numbers="results/studies/{study}/values.json",
         pin=lambda wildcards: pin_path(wildcards.study),
@@ -37,6 +35,8 @@ rule check_study:
         checks="results/studies/{study}/checks.tsv",
     log:
         "logs/checks/studies/{study}.log",
+    """Compare a study's numbers with those that `ridgebench pin` wrote."""
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -51,14 +51,14 @@ rule check_study:
 
 
 rule studies:
-    """Run the configured studies, and fail if a pinned number has moved."""
-    localrule: True
     input:
         [study_outputs(study) for study in STUDY_NAMES],
         checks=pinned_checks(STUDY_NAMES),
         required=[],
     log:
         "logs/verdict/studies.log",
+    """Run the configured studies, and fail if a pinned number has moved."""
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -75,13 +75,13 @@ for paper in PLAN.papers.values():
     rule:
         name:
             paper.name
-        localrule: True
         input:
             figures_of(paper),
             checks=f"results/checks/{paper.name}.tsv",
             required=fetched(name for name in config["require"] if name in paper.datasets),
         log:
             f"logs/verdict/{paper.name}.log",
+        localrule: True
         conda:
             ENVIRONMENT
         params:

@@ -10,17 +10,17 @@ ATTEMPTS = {
 
 
 rule fetch_dataset:
-    """Copy or download a dataset's verified files. If some are missing, the receipt says so."""
-    localrule: True
     output:
         folder=directory("resources/{dataset}"),
     log:
         "logs/fetch/{dataset}.log",
     wildcard_constraints:
         dataset=one_of(PLAN.datasets),
+    priority: 1000
+    """Copy or download a dataset's verified files. If some are missing, the receipt says so."""
+    localrule: True
     conda:
         ENVIRONMENT
-    priority: 1000
     params:
         python=PYTHON,
         suite=SUITE,

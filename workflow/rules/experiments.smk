@@ -13,9 +13,9 @@ for paper in PLAN.papers.values():
                 tables=directory(f"results/tables/{paper.name}/{script.name}"),
             log:
                 f"logs/experiments/{paper.name}/{script.name}.log",
+            priority: int(script.seconds)
             conda:
                 ENVIRONMENT
-            priority: int(script.seconds)
             threads: script.threads
             resources:
                 mem_mb=script.memory_mb,

@@ -24,6 +24,14 @@ class MissingExtraError(ImportError):
     """Only the solvers are installed."""
 
 
+def require_extra() -> None:
+    if absent := [name for name in _EXTRA if find_spec(name) is None]:
+        raise MissingExtraError(
+            f"The workflow needs {', '.join(absent)}. Install ridgebench again with its "
+            "`workflow` extra, as in: pip install '.[workflow]'"
+        )
+
+
 def launch(
     targets: Sequence[str] = (),
     *,
@@ -36,11 +44,7 @@ def launch(
 
     `config` overrides the directory's `config/config.yaml`, and `arguments` go to Snakemake.
     """
-    if absent := [name for name in _EXTRA if find_spec(name) is None]:
-        raise MissingExtraError(
-            f"The workflow needs {', '.join(absent)}. Install ridgebench again with its "
-            "`workflow` extra, as in: pip install '.[workflow]'"
-        )
+    require_extra()
     state = directory.absolute() / ".snakemake"
     state.mkdir(parents=True, exist_ok=True)
     command = snakemake_command(WORKFLOW / "Snakefile", state / "launch-config.json")

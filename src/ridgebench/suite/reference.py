@@ -53,6 +53,10 @@ class Check:
     place: str = ""
     note: str = ""
 
+    @property
+    def is_over_splits(self) -> bool:
+        return self.kind in ("interval", "claim")
+
 
 class _UniqueKeyLoader(_Loader):  # type: ignore[misc, valid-type]
     """YAML lets a repeated key replace the first, which would drop a check in silence."""
