@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, List
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +11,7 @@ from scipy import sparse
 def save(value: Any, folder: Path) -> None:
     """Write arrays, sparse matrices and plain values, in any nesting of lists and dicts."""
     folder.mkdir(parents=True)
-    files = []
+    files: List[str] = []
 
     def encode(item: Any) -> Any:
         if isinstance(item, np.generic):

@@ -58,5 +58,14 @@ properties:
     type: object
     additionalProperties: *study
   benchmarks:
+    description: Narrows the `benchmarks` target.
     type: object
+    additionalProperties: false
+    properties:
+      jobs:
+        description: A regular expression for the jobs' names.
+        type: string
+      peers:
+        description: A regular expression for the peers' names.
+        type: string
     default: {}

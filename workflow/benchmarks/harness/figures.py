@@ -1,6 +1,7 @@
 """Draw the speed-ups and the time-against-size curves from the table."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def size_curves(figure: Figure, rows: pd.DataFrame) -> None:
     figure.set_size_inches(8.5, 0.6 + 2.3 * lines)
     peers = sorted(points.peer.unique())
     colors = {peer: COLORS[1 + place % (len(COLORS) - 1)] for place, peer in enumerate(peers)}
-    keys = {}
+    keys: dict[str, Any] = {}
     for place, (task, part) in enumerate(tasks, 1):
         axes = figure.add_subplot(lines, columns, place, xscale="log", yscale="log")
         curves = [

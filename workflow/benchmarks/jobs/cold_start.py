@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from typing import Any, Dict
 
 from ..catalog import ESTIMATOR, LEARNER, Call, Case, Data, Task
@@ -27,17 +28,17 @@ def cold_start(name: str, model: str, fit: str, modules: Dict[str, str]) -> Task
     task = Task(f"cold-start-{name}", close(1e-3), CASES, in_process=False)
     for side, module in modules.items():
         script = SCRIPT.format(module=module, model=model, fit=model + fit)
-        task.entry(side)(lambda library, data, script=script: in_new_process(script, data))
+        task.entry(side)(partial(in_new_process, script))
     return task
 
 
-def in_new_process(script: str, data: Data) -> Call:
+def in_new_process(script: str, library: Any, data: Data) -> Call:
+    command = [sys.executable, "-c", script]
+
     def run() -> Any:
         with tempfile.TemporaryDirectory() as empty:
             variables = {**os.environ, **({} if data.cached else {"NUMBA_CACHE_DIR": empty})}
-            return json.loads(
-                subprocess.check_output([sys.executable, "-c", script], env=variables)
-            )
+            return json.loads(subprocess.check_output(command, env=variables))
 
     return run
 

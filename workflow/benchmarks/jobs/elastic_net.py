@@ -29,14 +29,21 @@ def held_out_errors(model: Any, data: Data) -> Any:
     return model.mse_path_.mean(axis=-1)
 
 
+def converged_errors(model: Any, data: Data) -> Any:
+    """A peer is timed at its default tolerance, where its held-out errors can be 1% off.
+
+    Ours are held against those that it reaches, untimed, at a tight one.
+    """
+    return held_out_errors(model.set_params(tol=1e-7, max_iter=10000).fit(data.X, data.y), data)
+
+
 lasso = Task("lasso-fit", no_worse(partial(objective, 1.0)), SIZES, coefficients)
 net = Task("elastic-net-fit", no_worse(partial(objective, 0.5)), SIZES, coefficients)
-# At the peers' default tolerance, their held-out errors are right to about three digits.
 lasso_cv = Task(
-    "lasso-cv", close(2e-3), [shape(30, 5), shape(200, 500), a1a(target=5)], held_out_errors
+    "lasso-cv", close(2e-3), [shape(30, 5), shape(200, 500), a1a(target=5)], converged_errors
 )
 net_cv = Task(
-    "elastic-net-cv", close(2e-3), [shape(30, 5), table("housing", target=20)], held_out_errors
+    "elastic-net-cv", close(2e-3), [shape(30, 5), table("housing", target=20)], converged_errors
 )
 
 
@@ -69,7 +76,8 @@ def _search(model: Any, data: Data, **options: Any) -> Call:
     return lambda: model(cv=cv, eps=1e-3, **options).fit(data.X, data.y)
 
 
-@lasso_cv.entry(ESTIMATOR, "scikit-learn")
+@lasso_cv.entry(ESTIMATOR, read=held_out_errors)
+@lasso_cv.entry("scikit-learn")
 @lasso_cv.entry("celer", skip="a1a")
 def search_lasso(library: Any, data: Data) -> Call:
     return _search(library.estimators.LassoCV, data)
@@ -80,6 +88,7 @@ def search_lasso_in_threads(library: Any, data: Data) -> Call:
     return _search(library.estimators.LassoCV, data, n_jobs=-1)
 
 
-@net_cv.entry(ESTIMATOR, "scikit-learn", "celer")
+@net_cv.entry(ESTIMATOR, read=held_out_errors)
+@net_cv.entry("scikit-learn", "celer")
 def search_net(library: Any, data: Data) -> Call:
     return _search(library.estimators.ElasticNetCV, data, l1_ratio=MIXES)

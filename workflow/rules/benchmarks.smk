@@ -1,0 +1,79 @@
+BENCHMARK_CODE = digest(WORKFLOW / "benchmarks")
+BENCHMARK_FIGURES = expand(
+    "results/figures/benchmarks/{figure}.{format}",
+    figure=["speedups", "size_curves"],
+    format=["png", "pdf"],
+)
+
+
+rule benchmarks:
+    input:
+        BENCHMARK_FIGURES,
+        markdown="results/benchmarks.md",
+        table="results/benchmarks.tsv",
+    log:
+        "logs/benchmarks/check.log",
+    """Time the library beside its peers, and fail if one of our answers is wrong or missing."""
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        python=PYTHON,
+        workflow=str(WORKFLOW),
+    shell:
+        "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks check {input.table:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule time_jobs:
+    """Run the jobs one at a time. It takes every core, so that nothing runs beside it."""
+    input:
+        fetched(["a1a", "breast_cancer", "housing"]),
+    output:
+        table="results/benchmarks.tsv",
+    log:
+        ratios="logs/benchmarks/ratios.log",
+        libraries="logs/benchmarks/libraries.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    resources:
+        mem_mb=12000,
+        runtime=60,
+    params:
+        python=PYTHON,
+        workflow=str(WORKFLOW),
+        library=LIBRARY,
+        code=BENCHMARK_CODE,
+        jobs=lambda _: "(?:" + config["benchmarks"].get("jobs", "") + ")",
+        peers=lambda _: "(?:" + config["benchmarks"].get("peers", "") + ")",
+        data_dirs=lambda _: config["data_dirs"],
+    shell:
+        "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks run {params.jobs:q}"
+        " --peers {params.peers:q} --cores {threads} --data-dir {params.data_dirs:q}"
+        " --out {output.table:q} --log {log.libraries:q} 2>&1 | tee {log.ratios:q}"
+
+
+rule report_benchmarks:
+    """Write the ratios against the fastest agreeing peer, and draw the figures."""
+    input:
+        table="results/benchmarks.tsv",
+    output:
+        BENCHMARK_FIGURES,
+        markdown="results/benchmarks.md",
+    log:
+        "logs/benchmarks/report.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        python=PYTHON,
+        workflow=str(WORKFLOW),
+        suite=SUITE,
+        code=BENCHMARK_CODE,
+    shell:
+        "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks report {input.table:q}"
+        " > {log:q} 2>&1"
