@@ -1,6 +1,7 @@
 """The `ridgebench` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -32,6 +33,8 @@ _EXIT_CODES = f"""exit codes:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as the files that were read
     options = _parser().parse_args(arguments)
     try:
         status = options.run(options)

@@ -1,33 +1,40 @@
-"""Compare models on the user's own files."""
+import re
 
-from ridgebench.suite.study.settings import OUTPUTS, configured_studies
+from ridgebench.suite.study.settings import configured_studies, study_outputs
 
-STUDIES = configured_studies(config)
+try:
+    STUDIES = configured_studies(config)
+except SuiteError as error:
+    raise WorkflowError(str(error)) from None
 STUDY_NAMES = list(STUDIES)
 
 
-def study_outputs(name):
-    return expand(rules.run_study.output, study=name)
-
-
 rule run_study:
+    """Compare models on a user's file by nested cross-validation."""
     input:
         data=lambda wildcards: STUDIES[wildcards.study].file,
     output:
-        [f"results/studies/{{study}}/{name}" for name in OUTPUTS],
-        directory("results/studies/{study}/figures"),
+        study_outputs("{study}"),
+        figures=directory("results/studies/{study}/figures"),
     log:
         "logs/studies/{study}.log",
+    wildcard_constraints:
+        study=one_of(map(re.escape, STUDY_NAMES)),
+    conda:
+        ENVIRONMENT
     threads: 6
     resources:
-        mem_mb=lambda wildcards, input: max(4000, 60 * input.size_mb),
+        mem_mb=lambda wildcards, input: max(4000, int(60 * input.size_mb)),
         runtime=60,
     params:
+        python=PYTHON,
         settings=lambda wildcards: STUDIES[wildcards.study].as_json(),
-        folder=lambda wildcards, output: str(Path(output[0]).parent),
+        digits=config["latex_digits"],
         # A file can change and keep its date, or be replaced by an older one.
-        data=lambda wildcards: digest(STUDIES[wildcards.study].file),
-        code=lambda wildcards: [LIBRARY, digest(PACKAGE / "suite")],
+        content=lambda wildcards: digest(STUDIES[wildcards.study].file),
+        code=lambda wildcards: [LIBRARY, SUITE, digest(PACKAGE / "suite" / "study")],
+    message:
+        "Study {wildcards.study}"
     shell:
-        "{PYTHON} -m ridgebench.suite.study {wildcards.study:q} {params.settings:q} {params.folder:q}"
-        " 2>&1 | tee {log:q} >&2"
+        "{params.python} -m ridgebench.suite.study {wildcards.study:q} {params.settings:q}"
+        " {params.digits} 2>&1 | tee {log:q} >&2"

@@ -1,19 +1,18 @@
-"""The workflow's job: `python -m ridgebench.suite.study NAME SETTINGS_JSON FOLDER`."""
+"""The workflow's job: `python -m ridgebench.suite.study NAME SETTINGS_JSON LATEX_DIGITS`."""
 
 import json
 import sys
-from pathlib import Path
 
 from ridgebench.suite.study.run import run_study
 from ridgebench.suite.study.settings import Settings
 
 
-def main(name: str, settings: str, folder: str) -> None:
+def main(name: str, settings: str, latex_digits: str) -> None:
     def report(message: str) -> None:
         sys.stderr.write(f"{name}: {message}\n")  # one call, since threads report at once
 
     try:
-        run_study(name, Settings(**json.loads(settings)), Path(folder), report)
+        run_study(name, Settings(**json.loads(settings)), int(latex_digits), report)
     except (ValueError, OSError, MemoryError) as error:
         sys.exit(f"{name}: error: {error}")
 

@@ -42,6 +42,7 @@ def sort_columns(
                 f"Column {name!r} is read as {len(levels):,} categories ({listed(levels)})"
                 + (f", and its {gaps:,} missing cell(s) as one more." if gaps else ".")
             )
+            notes += _near_duplicate_notes(name, levels)
     return numbers, texts
 
 
@@ -75,6 +76,14 @@ def _why_no_text_feature(cells: np.ndarray, levels: list[str]) -> str:
     if len(levels) > 0.9 * filled >= 0.9 * _ROWS_TO_JUDGE:
         return f"its text ({listed(levels, 2)}) hardly repeats, as in an id; --text keeps it"
     return ""
+
+
+def _near_duplicate_notes(name: str, levels: list[str]) -> list[str]:
+    first_spelling: dict[str, str] = {}
+    for level in levels:
+        if (first := first_spelling.setdefault(level.casefold().rstrip("."), level)) != level:
+            return [f"Column {name!r} has {first!r} and {level!r}, which count as different."]
+    return []
 
 
 def _number_notes(name: str, values: Floats, cells: list[str], symbols: str) -> list[str]:

@@ -9,6 +9,8 @@ from ridgebench.suite.study.dataset import read_dataset
 from ridgebench.suite.study.record import Record, checksum, read_record
 from ridgebench.suite.study.settings import Settings, safe_name, study_folder, study_name
 
+_QUIET = ["--quiet", "rules", "progress", "reason", "host"]
+
 
 def study(settings: Settings, name: str | None, cores: int | None) -> int:
     """Run one study, print its summary, and return the workflow's exit code."""
@@ -27,8 +29,8 @@ def study(settings: Settings, name: str | None, cores: int | None) -> int:
             f"Replacing the study {name!r} of {earlier.settings.file}; --name would keep both.",
             file=sys.stderr,
         )
-    config = {"study": {"name": name, **settings.given()}}
-    status = launch(["studies"], cores=cores, config=config, arguments=["--quiet", "all"])
+    config = {"only_studies": {name: settings.given()}}
+    status = launch(["studies"], cores=cores, config=config, arguments=_QUIET)
     folder = study_folder(name)
     if read_record(name) == record:
         print((folder / "summary.txt").read_text(encoding="utf-8"))

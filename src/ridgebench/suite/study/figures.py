@@ -63,7 +63,7 @@ def predicted_against_actual(figure: Figure, study: Study) -> None:
 
 
 def roc(figure: Figure, study: Study) -> None:
-    """Held-out ROC curves, averaged over folds and, beyond two, over each class against the rest."""
+    """Held-out ROC curves, averaged over folds and over each class against the rest."""
     held_out, target, axes = study.validation.held_out, study.data.target, figure.subplots()
     rates = np.linspace(0, 1, 501)
     for model, values in held_out.predictions.items():

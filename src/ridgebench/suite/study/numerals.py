@@ -10,7 +10,7 @@ from ridgebench.suite.study.table import Table
 from ridgebench.support.arrays import Floats
 
 # These mark a gap among numbers, in any case. Among text they may be words: NA is also Namibia.
-GAP_WORDS = frozenset(["", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "?", "-", "–", "—", "."])  # fmt: skip
+GAP_WORDS = frozenset(["", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", *"?-–—."])
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 _SPACES = " '’\u00a0\u202f\u2009"
 _SYMBOLS = "%$€£¥"

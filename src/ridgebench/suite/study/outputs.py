@@ -7,11 +7,13 @@ from pathlib import Path
 import jinja2
 
 from ridgebench.storage import save
+from ridgebench.suite.latex import macros
 from ridgebench.suite.layout import versions
 from ridgebench.suite.results import write_values
 from ridgebench.suite.study import tables
 from ridgebench.suite.study.figures import figures_of
 from ridgebench.suite.study.record import RECORD, Record
+from ridgebench.suite.study.settings import study_folder
 from ridgebench.suite.study.study import Study
 from ridgebench.suite.style import drawing
 from ridgebench.suite.tsv import write_text
@@ -25,7 +27,8 @@ def remove_leftovers(folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
 
 
-def write_outputs(study: Study, folder: Path, record: Record) -> None:
+def write_outputs(study: Study, record: Record, latex_digits: int) -> None:
+    folder, values = study_folder(study.name), tables.pinned_values(study)
     scores, notes = tables.score_rows(study), study.notes()
     grouping = tables.grouping_rows(study) if study.comparison.flattery else []
     columns = {
@@ -48,6 +51,9 @@ def write_outputs(study: Study, folder: Path, record: Record) -> None:
             "",
         ]
     )
+    place = {"tutorial": "studies", "experiment": study.name}
+    metrics = [place | {"metric": name, "value": repr(value)} for name, value in values.items()]
+    texts["numbers.tex"] = macros(metrics, latex_digits)
     texts["report.html"] = _template().render(
         name=study.name,
         winner=study.comparison.winner,
@@ -66,7 +72,7 @@ def write_outputs(study: Study, folder: Path, record: Record) -> None:
     for name, text in texts.items():
         write_text(folder / name, text)
     save(study.model(), folder / "model.npz")
-    write_values(folder / "values.json", tables.pinned_values(study))
+    write_values(folder / "values.json", values)
     write_text(folder / RECORD, record.as_json())  # last: it marks the folder as whole
 
 

@@ -4,7 +4,7 @@ import itertools
 import json
 from pathlib import Path
 
-from ridgebench.suite.pins import pin_study
+from ridgebench.suite.pins import pin_path, pin_study
 from ridgebench.suite.study.record import RECORD, checksum, read_record
 from ridgebench.suite.study.settings import PINNED_SETTINGS, study_folder, study_name
 from ridgebench.suite.study.table import listed
@@ -24,7 +24,7 @@ def pin(study: str) -> list[str]:
         raise ValueError(
             f"{record.settings.file} has changed since the study {name!r} ran; run it again first"
         )
-    pins, settings = Path("config", "pins", f"{name}.yaml"), PINNED_SETTINGS / f"{name}.json"
+    pins, settings = pin_path(name), PINNED_SETTINGS / f"{name}.json"
     earlier = {path: path.read_text(encoding="utf-8") for path in (pins, settings) if path.exists()}
     write_text(settings, json.dumps(record.settings.given(), indent=1) + "\n")
     pin_study(name)

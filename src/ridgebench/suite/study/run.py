@@ -1,23 +1,24 @@
 """Run one study from its file to its folder."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from ridgebench.suite.study.dataset import read_dataset
 from ridgebench.suite.study.outputs import remove_leftovers, write_outputs
 from ridgebench.suite.study.record import Record, checksum
 from ridgebench.suite.study.scores import compare
-from ridgebench.suite.study.settings import Settings
+from ridgebench.suite.study.settings import Settings, study_folder
 from ridgebench.suite.study.study import Study, task_sentence
 from ridgebench.suite.study.validation import validate
 
 
-def run_study(name: str, settings: Settings, folder: Path, report: Callable[[str], None]) -> None:
-    remove_leftovers(folder)
+def run_study(
+    name: str, settings: Settings, latex_digits: int, report: Callable[[str], None]
+) -> None:
+    remove_leftovers(study_folder(name))
     record = Record(settings, checksum(settings.file))
     data = read_dataset(settings)
     report(task_sentence(data))
     validation = validate(data, settings, report)
     report("Scoring, drawing and writing the report")
     comparison = compare(data.target.y, validation, settings.seed)
-    write_outputs(Study(name, settings, data, validation, comparison), folder, record)
+    write_outputs(Study(name, settings, data, validation, comparison), record, latex_digits)

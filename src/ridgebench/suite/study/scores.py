@@ -136,7 +136,7 @@ def _interval(values: Floats) -> Estimate:
 
 
 def _share_interval(values: Floats, units: int) -> Estimate:
-    """Wilson's interval at the sample size that the error implies: a perfect score keeps a width."""
+    """Wilson's interval at the sample size that the error implies, so a perfect score has one."""
     share, (error, quantile) = float(values[0]), _error_and_quantile(values)
     size = share * (1 - share) / error**2 if error > 1e-12 else units
     pull = quantile**2 / size

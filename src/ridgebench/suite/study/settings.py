@@ -15,10 +15,9 @@ DECIMALS = ("point", "comma")
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 # `ridgebench pin` keeps each pinned study's settings here, and the workflow runs them.
 PINNED_SETTINGS = Path("config", "studies")
-# The files that every study writes, besides its figures.
-OUTPUTS = (
+_OUTPUTS = (
     *("report.html", "summary.txt", "scores.tsv", "scores.md", "scores.tex", "predictions.tsv"),
-    *("tuning.tsv", "paths.tsv", "model.npz", "values.json", "study.json"),
+    *("tuning.tsv", "paths.tsv", "numbers.tex", "model.npz", "values.json", "study.json"),
 )
 _PACKED = (".gz", ".bz2", ".xz")
 
@@ -50,16 +49,13 @@ class Settings:
 
 def configured_studies(config: Mapping[str, Any]) -> dict[str, Settings]:
     """Return the command line's one study; or else the pinned studies and those of the config."""
-    if config.get("study"):
-        options = dict(config["study"])
-        return {options.pop("name"): Settings(**options)}
-    studies = {}
-    for path in sorted(PINNED_SETTINGS.glob("*.json")):
+    only, studies = config.get("only_studies"), {}
+    for path in [] if only else sorted(PINNED_SETTINGS.glob("*.json")):
         try:
             studies[path.stem] = Settings(**json.loads(path.read_text(encoding="utf-8")))
         except (TypeError, ValueError) as error:
             raise SuiteError(f"{path} does not hold a study's settings: {error}") from None
-    studies |= {name: Settings(**options) for name, options in config["studies"].items()}
+    studies |= {name: Settings(**options) for name, options in (only or config["studies"]).items()}
     for name in studies:
         if name != safe_name(name):
             raise SuiteError(f"the study {name!r} needs a plain name, such as {safe_name(name)!r}")
@@ -79,3 +75,8 @@ def safe_name(text: str) -> str:
 
 def study_folder(name: str) -> Path:
     return Path("results", "studies", name)
+
+
+def study_outputs(name: str) -> list[str]:
+    """Return the files that every study writes, besides its figures."""
+    return [str(study_folder(name) / output) for output in _OUTPUTS]

@@ -40,8 +40,8 @@ class Table:
             by_case = {known.casefold(): known for known in self.columns}
             close = difflib.get_close_matches(name.casefold(), by_case, 1)
             hint = f" Did you mean {by_case[close[0]]!r}?" if close else ""
-            if all(_NUMERIC.fullmatch(known) for known in list(self.columns)[1:-1]):
-                hint += " If the file has no header, --no-header names the columns 1, 2, 3, …"
+            if any(map(_NUMERIC.fullmatch, self.columns)) and "1" not in self.columns:
+                hint += " If the file has no header, pass --no-header."
             known = listed(self.columns, 30)
             raise ValueError(f"{self.file} has no column {name!r}; it has {known}.{hint}")
         return self.columns[name]
@@ -80,6 +80,12 @@ def read_table(
     if title := "\n".join(text.split("\n", first_line - 1)[:-1]).strip():
         notes.append(f"The header is on line {first_line}; skipped above it: {title[:80]!r}.")
     names = rows.pop(0).cells if header else [""] * len(rows[0].cells)
+    filled = list(filter(None, names))
+    # pandas numbers the columns from 0 where they have no names.
+    is_count = any(filled == [str(k + first) for k in range(len(filled))] for first in (0, 1))
+    if all(map(_NUMERIC.fullmatch, filled)) and not is_count:
+        cause = "these are numbers, not column names; --no-header names the columns 1, 2, 3, ..."
+        raise _error(file, first_line, cause)
     columns = _columns(file, names, rows, first_line, "column {}" if header else "{}")
     _refuse_summary_row(file, rows)
     return Table(file.name, delimiter, columns, [row.line for row in rows], notes)

@@ -80,11 +80,11 @@ def pinned_values(study: Study) -> dict[str, Any]:
     values: dict[str, Any] = {"rows": len(study.data.target.y)}
     for model, scores in study.comparison.scores.items():
         for metric, (score, low, high) in scores.items():
-            name = f"{model} {metric}"
-            values |= {name: score, f"{name} low": low, f"{name} high": high}
+            name = f"{model}_{metric}"
+            values |= {name: score, f"{name}_low": low, f"{name}_high": high}
     for model, (ungrouped, _) in study.comparison.flattery.items():
-        values[f"{model} {study.comparison.metric} ungrouped"] = ungrouped.score
-    return values
+        values[f"{model}_{study.comparison.metric}_ungrouped"] = ungrouped.score
+    return {name.replace(" ", "_").lower(): value for name, value in values.items()}
 
 
 def score_rows(study: Study) -> Rows:
