@@ -1,0 +1,44 @@
+"""Least squares, lasso, ridge and a tuned elastic net on 150,360 sparse features of reports."""
+
+from typing import Any
+
+from scipy import sparse
+
+from ridgebench.estimators import ElasticNetCV, Lasso, LinearRegression, Ridge
+from ridgebench.suite.experiment import Experiment
+from ridgebench.support.arrays import Floats, Matrix
+
+from .._unseeded import r2, random_splits, stacked
+from ._normalize import column_norms
+
+DATASETS = ["e2006"]
+SECONDS = 1800
+MEMORY_MB = 8000
+THREADS = 2
+
+SPLITS = 6
+
+
+def score_models(X: Matrix, X_test: Matrix, y: Floats, y_test: Floats) -> dict[str, Any]:
+    def scores(model: Any, train: Matrix, test: Matrix, offset: float = 0.0) -> list[Floats]:
+        model.fit(train, y - offset)
+        return [r2(y, model.predict(train) + offset), r2(y_test, model.predict(test) + offset)]
+
+    scaling = sparse.diags_array(1 / column_norms(X))
+    Z, Z_test = X @ scaling, X_test @ scaling
+    alphas = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0]
+    tuned = ElasticNetCV(l1_ratio=[0.1, 0.5, 0.9, 0.99], alphas=alphas, cv=3)
+    return {
+        # Given sparse input, these two then centred only the target and ignored `normalize`.
+        "ols_r2": scores(LinearRegression(fit_intercept=False), X, X_test, y.mean()),
+        "ridge_r2": scores(Ridge(alpha=0.01, fit_intercept=False), X, X_test, y.mean()),
+        "normalized_ridge_r2": scores(Ridge(alpha=0.01), Z, Z_test),
+        "lasso_r2": scores(Lasso(alpha=0.01), Z, Z_test),
+        "tuned_net_r2": scores(tuned, Z, Z_test),
+    }
+
+
+def run(experiment: Experiment) -> None:
+    data = experiment.load("e2006")
+    splits = random_splits(data.X, data.y, SPLITS, test_size=0.2)
+    experiment.values(shape=data.X.shape, **stacked([score_models(*split) for split in splits]))
