@@ -137,7 +137,7 @@ def test_weighted_leave_one_out_and_groups():
         grouped = RidgeCV([1.0], cv=cv).fit(X, y, groups=["a", "a", "b", "b"])
         assert_allclose(grouped.cv_predictions_, [1, 2, 3, 3.666667], **SIX_DIGITS)
     with pytest.raises(ValueError, match="both sides"):
-        RidgeCV(cv=model_selection.KFold(2)).fit(X, y, groups=[0, 1, 0, 1])
+        RidgeCV(cv=[([0, 1], [2, 3])]).fit(X, y, groups=[0, 1, 0, 1])
 
 
 def test_hard_fits():
@@ -197,6 +197,8 @@ def test_classifier_agrees_with_scikit_learn():
     theirs = linear_model.RidgeClassifierCV(**options).fit(X, labels)
     assert_allclose(ours.best_score_, theirs.best_score_)
     assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-10)
+    expected = linear_model.RidgeClassifierCV(ALPHAS).fit(X, labels).best_score_
+    assert_allclose(RidgeClassifierCV(ALPHAS).fit(X, labels).best_score_, expected)
     options = {"class_weight": "balanced"}
     ours = RidgeClassifierCV([2.0], scoring="roc_auc", **options).fit(X, codes == 0)
     assert_allclose(

@@ -71,7 +71,7 @@ class KernelModel(Estimator):
         self, task: Task, basis: Indices | None, gamma: float, posed: KernelProblem, alpha: Any
     ) -> None:
         for name in ("coef_", "dual_coef_", "X_fit_"):  # of an earlier fit with another kernel
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         self.gamma_ = gamma
         coefficients, offsets = solve_each_target(posed.problem.solve, alpha)
         if posed.to_duals is not None:

@@ -116,7 +116,7 @@ class KernelRidgeCV(_KernelSearch, KernelRegressor):
 
 
 class KernelRidgeClassifierCV(Classifier, _KernelSearch):
-    """`KernelRidgeCV` on ±1 targets, one against the rest. The default score is accuracy."""
+    """`KernelRidgeCV` on ±1 targets, one against the rest, scored as `RidgeClassifierCV` is."""
 
     def __init__(
         self,

@@ -57,8 +57,9 @@ class RidgeCV(MultiOutputMixin, LinearRegressor):
 
 
 class RidgeClassifierCV(LinearClassifier):
-    """`RidgeCV` on ±1 targets, one against the rest. The default score is accuracy.
+    """`RidgeCV` on ±1 targets, one against the rest.
 
+    The default score is the negative mean squared error with `cv=None`, and accuracy otherwise.
     `cv_predictions_` holds decision scores.
     """
 

@@ -76,11 +76,16 @@ class Search:
 
     def __init__(self, estimator: Any, task: Task, groups: Any) -> None:
         self.task = task
-        self._scorer = Scorer(estimator.scoring, task.classes)
+        self._arrange_folds(estimator.cv, groups)
+        if task.classes is not None and estimator.scoring is None and estimator.cv is None:
+            # As in scikit-learn: squared error on the ±1 targets, which is smoother than accuracy.
+            self.task = task._replace(truth=task.Y[:, 0] if task.Y.shape[1] == 1 else task.Y)
+            self._scorer = Scorer(None)
+        else:
+            self._scorer = Scorer(estimator.scoring, task.classes)
         self._one_standard_error = as_flag(estimator.one_standard_error, "one_standard_error")
         per_target = as_flag(getattr(estimator, "alpha_per_target", False), "alpha_per_target")
         self.per_target = per_target and task.truth.ndim == 2
-        self._arrange_folds(estimator.cv, groups)
 
     def score(self, problem: RidgeProblem, alphas: Floats) -> Scores:
         size = sum(map(len, self._tests)) * self.task.Y.shape[1]
@@ -145,6 +150,7 @@ class Search:
         if rows < 2:
             raise ValueError("Cross-validation needs at least two rows, got 1 sample")
         self._folds: list[Indices] | None = None
+        self._tests: Sequence[Indices]
         if groups is None and (cv is None or type(cv).__name__ == "LeaveOneOut"):
             self._tests, self._pooled = [np.arange(rows)], True
             return

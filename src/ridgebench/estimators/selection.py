@@ -118,7 +118,7 @@ class HeldOut:
 
 def mean_over_folds(fold_scores: Floats) -> Floats:
     """Average the last axis over the folds on which the score is defined."""
-    defined = ~np.isnan(fold_scores).reshape(-1, fold_scores.shape[-1]).any(axis=0)
+    defined: Any = ~np.isnan(fold_scores).reshape(-1, fold_scores.shape[-1]).any(axis=0)
     if not defined.any():
         raise ValueError(
             f"The score is undefined on all {len(defined)} folds; change cv or scoring"

@@ -20,7 +20,9 @@ from ridgebench.support.arrays import Floats
 from ridgebench.support.inputs import as_folds, as_indices, as_positive, as_targets
 
 
-class _Learner:
+class Learner:
+    """Predicts through its `predictor`."""
+
     regparam: float
     predictor: LinearPredictor | KernelPredictor
 
@@ -33,7 +35,7 @@ class _Learner:
         self.regparam = regparam
 
 
-class RLS(_Learner):
+class RLS(Learner):
     """Regularized least squares with a linear, Gaussian, polynomial or precomputed kernel.
 
     Kernel parameters follow as keywords. `basis_vectors` restricts the model to their span.
@@ -86,7 +88,7 @@ class RLS(_Learner):
         return without_single_output(starts), without_single_output(ends)
 
 
-class LeaveOneOutRLS(_Learner):
+class LeaveOneOutRLS(Learner):
     """RLS at the first best of `regparams`, by `measure` on all leave-one-out predictions.
 
     `cv_performances` has a score a grid point, and `cv_predictions` is grid × rows.
@@ -112,7 +114,7 @@ class LeaveOneOutRLS(_Learner):
         self._train(design, problem, float(grid[best_index(self.cv_performances, iserror)]))
 
 
-class KfoldRLS(_Learner):
+class KfoldRLS(Learner):
     """RLS at the first best of `regparams`, by the unweighted mean of `measure` over `folds`.
 
     With `save_predictions`, `cv_predictions[grid point][fold]` holds the held-out predictions.
@@ -143,7 +145,7 @@ class KfoldRLS(_Learner):
         self._train(design, problem, float(grid[best_index(self.cv_performances, iserror)]))
 
 
-class LeavePairOutRLS(_Learner):
+class LeavePairOutRLS(Learner):
     """RLS at the first best of `regparams`, by leave-pair-out concordance: AUC for two classes.
 
     Ties count half, and the score is the mean over outputs. Each grid point costs O(n²·m).

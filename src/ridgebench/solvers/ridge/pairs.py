@@ -81,7 +81,7 @@ def concordance(problem: RidgeProblem, penalty: float, classes: Indices) -> Floa
         order = np.argsort(labels, kind="stable")
         lower = np.searchsorted(labels[order], labels[order])  # how many labels lie below each
         rounding = 256 * EPSILON * max(np.abs(labels).max(), np.abs(own.residuals).max())
-        start = np.searchsorted(lower, 1)
+        start = int(np.searchsorted(lower, 1))
         if start == len(order):
             return np.nan
 

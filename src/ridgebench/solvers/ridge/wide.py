@@ -27,7 +27,7 @@ class Wide:
     """
 
     def __init__(self, X: Matrix, targets: Floats, roots: Floats | None, bias: float) -> None:
-        self._X = X if is_truly_sparse(X) else dense(X)
+        self._X: Matrix = X if is_truly_sparse(X) else dense(X)
         self._problem = targets, roots, bias
         intercept = bias == math.inf
         self._shift = np.zeros(X.shape[1])
