@@ -1,0 +1,57 @@
+"""The full parse files are rarely at hand, so their script and figure run on generated ones."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from ridgebench.suite.checks import observe
+from ridgebench.suite.experiment import run_script
+from ridgebench.suite.figures import draw_figures
+from ridgebench.suite.reference import read_reference
+from ridgebench.suite.results import Results
+
+ROOT = Path(__file__).parents[2]
+SCRIPTS = ROOT / "workflow/scripts"
+CHECKS = read_reference(ROOT / "config/reference/rlscore_regression.yaml")["parse"]
+SENTENCES = np.repeat([7, 3, 9, 4], [2, 3, 4, 7])
+generator = np.random.default_rng(0)
+X, y = generator.normal(size=(16, 20)), generator.normal(size=16)
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder, files = tmp_path_factory.mktemp("parse"), {}
+    rows = [" ".join(f"{index}:{value}" for index, value in enumerate(row)) for row in X]
+    for part in ("train", "test"):
+        for kind, lines in {"x": rows, "y": y, "qids": SENTENCES}.items():
+            path = folder / f"{part}_2000_{kind}.txt"
+            path.write_text("\n".join(map(str, lines)))
+            files[path.name] = path
+    run_script(SCRIPTS / "experiments/rlscore_regression/parse.py", folder, {"parse": files})
+    return Results(folder, CHECKS)
+
+
+def test_every_published_number_has_a_counterpart(results):
+    for check in CHECKS.values():
+        assert observe(check, results).size == len(check.numbers), check.name
+
+
+def test_the_errors_are_those_of_refitting_without_each_sentence(results):
+    K, errors = X @ X.T + 1, []
+    for sentence in set(SENTENCES):
+        held, kept = np.equal(SENTENCES, sentence), np.not_equal(SENTENCES, sentence)
+        dual = np.linalg.solve(K[kept][:, kept] + np.eye(kept.sum()), y[kept])
+        errors.append((y[held] - K[held][:, kept] @ dual) ** 2)
+    curve = results.table("curve").set_index("log2_regparam")
+    assert_allclose(curve.sentence_error[0], np.concatenate(errors).mean())
+    assert_allclose(curve.mean_sentence_error[0], np.mean([*map(np.mean, errors)]))
+    best = curve.sentence_error.idxmin()
+    assert results.value("sentence_regparam") == 2.0**best
+    assert_allclose(results.value("sentence_test_error"), curve.test_error[best])
+
+
+def test_the_figure_is_drawn(results, tmp_path):
+    draw_figures(SCRIPTS / "figures/rlscore_regression/parse.py", results, tmp_path)
+    assert (tmp_path / "parse_curves.pdf").read_bytes().startswith(b"%PDF")
