@@ -1,4 +1,5 @@
 rule check_paper:
+    """Compare a tutorial's or paper's results with its reference file."""
     input:
         tables=lambda wildcards: tables_of(PLAN.papers[wildcards.paper]),
         reference=lambda wildcards: reference_of(PLAN.papers[wildcards.paper]),
@@ -10,7 +11,6 @@ rule check_paper:
         "logs/checks/{paper}.log",
     wildcard_constraints:
         paper=one_of(PLAN.papers),
-    """Compare a tutorial's or paper's results with its reference file."""
     localrule: True
     conda:
         ENVIRONMENT
@@ -28,6 +28,7 @@ rule check_paper:
 
 
 rule check_study:
+    """Compare a study's numbers with those that `ridgebench pin` wrote."""
     input:
         numbers="results/studies/{study}/values.json",
         pin=lambda wildcards: pin_path(wildcards.study),
@@ -35,7 +36,6 @@ rule check_study:
         checks="results/studies/{study}/checks.tsv",
     log:
         "logs/checks/studies/{study}.log",
-    """Compare a study's numbers with those that `ridgebench pin` wrote."""
     localrule: True
     conda:
         ENVIRONMENT
@@ -51,13 +51,13 @@ rule check_study:
 
 
 rule studies:
+    """Run the configured studies, and fail if a pinned number has moved."""
     input:
         [study_outputs(study) for study in STUDY_NAMES],
         checks=pinned_checks(STUDY_NAMES),
         required=[],
     log:
         "logs/verdict/studies.log",
-    """Run the configured studies, and fail if a pinned number has moved."""
     localrule: True
     conda:
         ENVIRONMENT

@@ -10,6 +10,7 @@ ATTEMPTS = {
 
 
 rule fetch_dataset:
+    """Copy or download a dataset's verified files. If some are missing, the receipt says so."""
     output:
         folder=directory("resources/{dataset}"),
     log:
@@ -17,7 +18,6 @@ rule fetch_dataset:
     wildcard_constraints:
         dataset=one_of(PLAN.datasets),
     priority: 1000
-    """Copy or download a dataset's verified files. If some are missing, the receipt says so."""
     localrule: True
     conda:
         ENVIRONMENT

@@ -1,4 +1,5 @@
 rule gather_tables:
+    """Join the checks and metrics of all papers, and summarise them."""
     input:
         checks=[f"results/checks/{paper.name}.tsv" for paper in PLAN.chosen]
         + pinned_checks(STUDY_NAMES),
@@ -11,7 +12,6 @@ rule gather_tables:
         overview="results/captions/overview.rst",
     log:
         "logs/gather_tables.log",
-    """Join the checks and metrics of all papers, and summarise them."""
     localrule: True
     conda:
         ENVIRONMENT
@@ -27,6 +27,7 @@ rule gather_tables:
 
 
 rule write_report:
+    """Write Snakemake's report in a job: `--report-after-run` skips it when a check fails."""
     input:
         "results/summary.md",
         [figures_of(paper) for paper in PLAN.chosen],
@@ -34,7 +35,6 @@ rule write_report:
         page="results/report.html",
     log:
         "logs/write_report.log",
-    """Write Snakemake's report in a job: `--report-after-run` skips it when a check fails."""
     localrule: True
     conda:
         ENVIRONMENT

@@ -66,7 +66,6 @@ class Results:
         return pd.read_csv(
             self._table_path(name),
             sep="\t",
-            float_precision="round_trip",
             keep_default_na=False,
             na_values=["nan", ""],
         )
