@@ -112,7 +112,142 @@ experiments:
       published: ElasticNetCV over a wide range of settings is the method to reach for
       holds: mostly
       note: Its test error is compared with the lowest of the six untuned models.
-    #PINS housing
+
+    mean_age_correlation:
+      kind: pinned
+      of: age_correlation
+      statistic: mean
+      expected: -0.3772699308
+      relative: 1e-7
+    mean_ols_mse:
+      kind: pinned
+      of: ols_mse
+      statistic: mean
+      expected: 24.03899708
+      relative: 1e-7
+    mean_ols_r2:
+      kind: pinned
+      of: ols_r2
+      statistic: mean
+      expected: [0.743322718, 0.7107018304]
+      labels: *sides
+      relative: 1e-7
+    mean_ridge_r2:
+      kind: pinned
+      of: ridge_r2
+      statistic: mean
+      expected: [0.7341444675, 0.7072861647]
+      labels: *sides
+      relative: 1e-7
+    mean_lasso_01_r2:
+      kind: pinned
+      of: lasso_01_r2
+      statistic: mean
+      expected: [0.6030633835, 0.5896282625]
+      labels: *sides
+      relative: 1e-7
+    mean_lasso_02_r2:
+      kind: pinned
+      of: lasso_02_r2
+      statistic: mean
+      expected: [0.4017817704, 0.3898544685]
+      labels: *sides
+      relative: 1e-7
+    mean_almost_lasso_r2:
+      kind: pinned
+      of: almost_lasso_r2
+      statistic: mean
+      expected: [0.4053657716, 0.3949253364]
+      labels: *sides
+      relative: 1e-7
+    mean_ols_coefficients:
+      kind: pinned
+      of: ols_coefficients
+      statistic: mean
+      expected: [-0.1066456256, 0.04633323882, 0.02099621435, 2.680738038, -17.63043727,
+        3.829454953, 0.000378753051, -1.472874078, 0.3053621805, -0.01239079621, -0.9516188051,
+        0.009340030941, -0.5241444962]
+      labels: *features
+      tolerance: 1e-9
+      relative: 1e-6
+    mean_ridge_coefficients:
+      kind: pinned
+      of: ridge_coefficients
+      statistic: mean
+      expected: [-0.08273199227, 0.03008350643, -0.04483876785, 2.916310854, -10.64853611,
+        4.036020113, -0.004753615183, -1.02900322, 0.1293478395, -0.004972828553, -0.8316628926,
+        0.00898582471, -0.4573893065]
+      labels: *features
+      tolerance: 1e-9
+      relative: 1e-6
+    mean_lasso_01_coefficients:
+      kind: pinned
+      of: lasso_01_coefficients
+      statistic: mean
+      expected: [0, 0, 0, 0, 0, 3.126924236, 0, 0, 0, -3.190464876e-06, -0.3194075892, 0,
+        -0.4434182494]
+      labels: *features
+      tolerance: 1e-9
+      relative: 1e-6
+    mean_almost_lasso_coefficients:
+      kind: pinned
+      of: almost_lasso_coefficients
+      statistic: mean
+      expected: [-0.01485154673, 0.001093145583, -0.03897232445, 0.0001453191038, -1.188868522,
+        1.55815918, -0.0003934454456, 0, -0.0009155189416, -0.00155911045, -0.2475877145,
+        0.0006203876838, -0.1630465889]
+      labels: *features
+      tolerance: 1e-9
+      relative: 1e-6
+    rooms_line:
+      kind: pinned
+      expected: [-36.47618963, 9.376384313]
+      labels: [intercept, slope]
+      relative: 1e-7
+    elastic_net_path_rooms:
+      kind: pinned
+      of: elastic_net_path.RM
+      at: [999, 1019, 1039]
+      expected: [0.8426182276, 3.135489181, 3.741901005]
+      labels: [α=1, α=0.1, α=0.01]
+      relative: 1e-6
+    mean_elastic_net_path_nonzero:
+      kind: pinned
+      of: elastic_net_path.nonzero
+      statistic: mean
+      expected: 1.90769
+      tolerance: 0.002
+    lasso_path_rooms:
+      kind: pinned
+      of: lasso_path.RM
+      at: [999, 1019, 1039]
+      expected: [0.6792954393, 3.594721428, 3.718710368]
+      labels: [α=1, α=0.1, α=0.01]
+      relative: 1e-6
+    mean_lasso_path_nonzero:
+      kind: pinned
+      of: lasso_path.nonzero
+      statistic: mean
+      expected: 1.47019
+      tolerance: 0.002
+    mean_tuned_r2:
+      kind: pinned
+      of: tuned.r2
+      statistic: mean
+      expected: 0.7055921087
+      relative: 1e-6
+    mean_tuned_alpha:
+      kind: pinned
+      of: tuned.alpha
+      statistic: mean
+      expected: 0.0004866710602
+      relative: 1e-6
+    mean_tuned_l1_ratio:
+      kind: pinned
+      of: tuned.l1_ratio
+      statistic: mean
+      expected: 0.9455
+      tolerance: 1e-9
 
   e2006:
     shape:

@@ -34,7 +34,31 @@ experiments:
       place: Toy example, ten cross-validations
       published: Repeated cross-validation gives different results
       holds: mostly
-    #PINS toy_svm
+
+    training_measures:
+      kind: pinned
+      of: [training.auc, training.accuracy, training.error_rate, training.f1, training.precision,
+        training.recall, training.specificity]
+      statistic: mean
+      expected: [1, 1, 0, 1, 1, 1, 1]
+      labels: [auc, accuracy, error_rate, f1, precision, recall, specificity]
+      tolerance: 1e-9
+    decision_values:
+      kind: pinned
+      at: [0, 1, 2, 37, 38, 39]
+      expected: [-1, 0.6350714496, 0.888382794, 0.3889050944, 0.6782904592, 0.9824663261]
+      tolerance: 1e-6
+    width_sweep:
+      kind: pinned
+      of: widths.accuracy
+      expected: [0.447, 0.522, 0.52, 0.586, 0.597, 0.6, 0.599, 0.599, 0.599, 0.599]
+      tolerance: 0.0025
+      note: The tolerance is two of the 1,000 held-out predictions.
+    linear_kernel:
+      kind: pinned
+      of: linear.accuracy
+      expected: 0.561
+      tolerance: 0.0025
 
   housing:
     tau_does_not_matter_for_ridge:
@@ -48,7 +72,7 @@ experiments:
       place: Regression, the sweep of τ
       published: For kernel ridge τ matters
       holds: mostly
-    surface_best_tau_depends_on_width:
+    best_tau_depends_on_width:
       kind: claim
       place: Regression, before the 40 × 40 surface
       published: The width and τ are not independent of each other
@@ -69,4 +93,58 @@ experiments:
       place: Model selection using grid search
       published: The grid search does better than the hand-picked parameters
       holds: mostly
-    #PINS housing
+
+    ridge_by_tau:
+      kind: pinned
+      of: taus.ridge
+      at: [0, 23, 26, 29]
+      expected: [24.02428632, 24.05512853, 25.29043237, 30.59281812]
+      relative: 1e-7
+    kernel_ridge_by_tau:
+      kind: pinned
+      of: taus.kernel_ridge
+      at: [0, 6, 12, 18, 24, 29]
+      expected: [22.98588754, 12.84594724, 9.924834295, 12.30237007, 24.30074413, 55.27800163]
+      relative: 1e-7
+    error_by_width:
+      kind: pinned
+      of: widths.error
+      at: [0, 10, 20, 30, 40, 49]
+      expected: [384.8574994, 45.88073411, 11.54574931, 18.92227415, 27.66846568, 46.61408226]
+      relative: 1e-7
+    surface_corners:
+      kind: pinned
+      of: surface.error
+      at: [0, 39, 1560, 1599]
+      expected: [39.40919964, 81.8160187, 26.85728244, 82.75479682]
+      relative: 1e-7
+    mean_surface_error:
+      kind: pinned
+      of: surface.error
+      statistic: mean
+      expected: 28.11686188
+      relative: 1e-7
+    mean_grid_error:
+      kind: pinned
+      of: grid.error
+      statistic: mean
+      expected: 55.76589373
+      relative: 1e-7
+    surface_setting:
+      kind: pinned
+      expected: [0.005878016072, 1.914481976]
+      labels: [tau, width]
+      relative: 1e-7
+    grid_search_setting:
+      kind: pinned
+      expected: [0.01000000000, 2.442805516]
+      labels: [tau, width]
+      relative: 1e-7
+    model_table:
+      kind: pinned
+      of: [models.least_squares, models.ridge, models.hand_picked, models.grid_search,
+        models.surface]
+      statistic: mean
+      expected: [24.10878478, 24.11527578, 10.77972283, 9.654908357, 9.365755621]
+      labels: [least_squares, ridge, hand_picked, grid_search, surface]
+      relative: 1e-7

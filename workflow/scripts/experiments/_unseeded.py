@@ -15,6 +15,7 @@ SEED = 0
 FRESH_SEED = 1
 BEST = 1.05  # "the best", "does not matter": a multiple of the lowest error
 CLOSE = 1.2
+SVC_TOL = 1e-8  # at the default, where the solver stops would show in the pinned values
 
 
 def random_splits(X: Any, y: Any, count: int, test_size: float) -> Iterator[tuple[Any, ...]]:

@@ -8,7 +8,7 @@ from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from ridgebench.estimators import SVC
 from ridgebench.support.arrays import Floats, Indices
 
-from .._unseeded import SEED
+from .._unseeded import SEED, SVC_TOL
 
 FOLDS = 5
 LABELS = np.repeat([-1.0, 1.0], 20)
@@ -25,7 +25,7 @@ def repeated_folds(runs: int, *, stratified: bool) -> Splits:
 
 
 def gaussian_svm(width: float) -> SVC:
-    return SVC(C=1, kernel="rbf", gamma=1 / width)
+    return SVC(C=1, kernel="rbf", gamma=1 / width, tol=SVC_TOL)
 
 
 def accuracy_by_run(model: Any, X: Floats, splits: Splits) -> Floats:

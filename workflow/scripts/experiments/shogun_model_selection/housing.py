@@ -21,6 +21,7 @@ FOLDS = 5
 def run(experiment: Experiment) -> None:
     data = experiment.load("housing")
     X, y = minmax_scale(data.X), data.y
+    best_taus = {}  # of each search, by width
 
     def folds(runs: int, seed: int = SEED) -> list[Any]:
         return list(RepeatedKFold(n_splits=FOLDS, n_repeats=runs, random_state=seed).split(X))
@@ -41,8 +42,7 @@ def run(experiment: Experiment) -> None:
         errors = kernel_ridge(taus, widths, folds(1)).ravel()
         tau, width = (axis.ravel() for axis in np.meshgrid(taus, widths))
         experiment.table(name, width=width, tau=tau, error=errors)
-        best_taus = errors.reshape(len(widths), -1).argmin(axis=1)
-        experiment.value(f"{name}_best_tau_depends_on_width", np.ptp(best_taus) > 0)
+        best_taus[name] = taus[errors.reshape(len(widths), -1).argmin(axis=1)]
         return tau[errors.argmin()], width[errors.argmin()]
 
     taus, widths = np.logspace(-4, 1, 30), np.logspace(-2, 3, 50)
@@ -69,6 +69,7 @@ def run(experiment: Experiment) -> None:
     experiment.values(
         tau_does_not_matter_for_ridge=linear.max(axis=0) <= BEST * linear.min(axis=0),
         tau_matters_for_kernel_ridge=kernel.max(axis=0) > BEST * kernel.min(axis=0),
+        best_tau_depends_on_width=np.ptp(best_taus["surface"]) > 0,
         hand_picked_is_the_best=hand_picked <= BEST * np.min(list(models.values()), axis=0),
         grid_search_is_close=np.abs(np.log(searched / hand_picked)) <= np.log(CLOSE),
         grid_search_is_better=searched < hand_picked,

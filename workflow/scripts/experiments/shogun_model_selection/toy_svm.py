@@ -10,7 +10,7 @@ from ridgebench.measure import accuracy, auc, fscore
 from ridgebench.suite.experiment import Experiment
 from ridgebench.support.arrays import Floats
 
-from .._unseeded import SEED, stacked
+from .._unseeded import SEED, SVC_TOL, stacked
 from ._toy_data import FOLDS, LABELS, accuracy_by_run, draw_points, gaussian_svm, repeated_folds
 
 SECONDS = 4
@@ -63,7 +63,7 @@ def run(experiment: Experiment) -> None:
         by_run = accuracy_by_run(gaussian_svm(2**log2_width), first, stratified)
         sweep.append({"log2_width": log2_width, **with_interval(by_run)})
     experiment.table("widths", sweep)
-    linear = SVC(C=1, kernel="linear")
+    linear = SVC(C=1, kernel="linear", tol=SVC_TOL)
     experiment.table("linear", [with_interval(accuracy_by_run(linear, first, stratified))])
 
     experiment.values(

@@ -10,7 +10,7 @@ from ridgebench.estimators import SVC, LinearSVCCV, LogisticRegressionCV
 from ridgebench.suite.experiment import Experiment
 from ridgebench.support.arrays import Floats
 
-from .._unseeded import BEST, random_splits, stacked
+from .._unseeded import BEST, SVC_TOL, random_splits, stacked
 from ._liblinear import with_constant
 
 DATASETS = ["wine_quality"]
@@ -21,7 +21,8 @@ CS, DEGREES = np.logspace(-6, 6, 20), np.arange(2, 9)
 
 
 def polynomial_svm(X: Floats, y: Floats, degree: int) -> SVC:
-    return SVC(kernel="poly", C=1, coef0=1, gamma=1 / X.shape[1], degree=int(degree)).fit(X, y)
+    model = SVC(kernel="poly", C=1, coef0=1, gamma=1 / X.shape[1], degree=degree, tol=SVC_TOL)
+    return model.fit(X, y)
 
 
 def linear_models(X: Floats, X_test: Floats, y: Floats, y_test: Floats) -> dict[str, Any]:
