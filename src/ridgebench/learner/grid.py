@@ -13,7 +13,9 @@ from ridgebench.support.inputs import as_grid
 
 def as_regparams(regparams: Any) -> Floats:
     """Return the checked grid; by default 2⁻¹⁵…2¹⁵."""
-    return np.ldexp(1.0, np.arange(-15, 16)) if regparams is None else as_grid(regparams, "regparams")
+    return (
+        np.ldexp(1.0, np.arange(-15, 16)) if regparams is None else as_grid(regparams, "regparams")
+    )
 
 
 def best_index(performances: Floats, iserror: bool) -> int:

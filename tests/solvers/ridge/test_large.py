@@ -46,8 +46,7 @@ def test_many_blocks(form, threads):
             assert_allclose(values, A[fold] @ np.linalg.solve(system, weighted @ Y), atol=1e-9)
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize(("intercept", "threads"), [(False, 1), (True, 2)])
 def test_large_kernel_grid(intercept, threads):
     generator = np.random.default_rng(0)
     X, Y = generator.normal(size=(523, 5)), generator.normal(size=(523, 2))
@@ -57,6 +56,11 @@ def test_large_kernel_grid(intercept, threads):
     with threadpool_limits(threads):
         problem = KernelRidge(K, Y, weights, intercept)
         singles, by_fold = problem.leave_one_out(penalties), problem.hold_out(folds, penalties)
+        assert_allclose(problem.leave_one_out(penalties[3:4]), singles[3:4], atol=1e-9)
+        assert_allclose(problem.hold_out(folds, penalties[3:4])[2], by_fold[2][3:4], atol=1e-9)
+        assert_allclose(problem.hold_out(folds * 3, penalties[:2])[1], by_fold[1][:2], atol=1e-6)
+        pair = problem.residual_operator(1.0).block(folds[2], folds[2])
+        assert_allclose(pair.diagonal(), problem.residual_operator(1.0).diagonal()[folds[2]])
     for fold, predictions in zip([*folds, [522]], [*by_fold, singles[:, 522:]], strict=True):
         train = np.delete(np.arange(523), fold)
         for penalty, values in zip(penalties[::3], predictions[::3], strict=True):

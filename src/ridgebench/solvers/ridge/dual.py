@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.linalg import lapack
@@ -15,10 +16,15 @@ from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import blas_threads_for, row_blocks
 
+if TYPE_CHECKING:
+    from ridgebench.solvers.ridge.tridiagonal import TridiagonalInverse
+
 # Below this share of K's trace, a penalty no longer outweighs the rounding of K's null space.
 _TINY_PENALTY = 1e-10
 # Rows whose weights differ by more than this keep their digits only under Cholesky.
 _GRADED_WEIGHTS = 1e8
+# Smaller grids do not repay loading compiled code.
+_TRIDIAGONAL_FROM = 450
 _WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
 
 
@@ -61,9 +67,15 @@ class Dual:
         if self._first_penalty is None:
             self._first_penalty = smallest
         is_first = smallest == self._first_penalty == penalties.max()
-        wants_cholesky = self._is_graded or (is_first and "_spectral" not in vars(self))
-        if wants_cholesky and smallest >= _TINY_PENALTY * self.trace and self._factorises(smallest):
+        if smallest < _TINY_PENALTY * self.trace:
+            return self._spectral
+        is_decomposed = "_spectral" in vars(self)
+        wants_cholesky = is_first and not is_decomposed and "_tridiagonal" not in vars(self)
+        if (wants_cholesky or self._is_graded) and self._factorises(smallest):
             return self._cholesky
+        is_large = len(self._K) >= _TRIDIAGONAL_FROM
+        if is_large and not is_decomposed and self._tridiagonal.is_positive_at(smallest):
+            return self._tridiagonal
         return self._spectral
 
     def penalty_range(self) -> tuple[float, float]:
@@ -114,6 +126,13 @@ class Dual:
             block *= roots
             block *= roots[rows, None]
         return result
+
+    @cached_property
+    def _tridiagonal(self) -> "TridiagonalInverse":
+        from ridgebench.solvers.ridge.tridiagonal import TridiagonalInverse
+
+        self._cholesky = CholeskyInverse(self._K, self._targets, self._free)  # frees its factors
+        return TridiagonalInverse(self._K, self._targets, self._free)
 
     @cached_property
     def _spectral(self) -> Spectral:

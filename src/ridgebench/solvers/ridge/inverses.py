@@ -44,7 +44,8 @@ class Inverse(Residuals):
 
     def block(self, penalty: float, rows: Indices, columns: Indices) -> Floats:
         root = self._root(penalty)
-        return (penalty * root[rows]) @ root[columns].T
+        left = root[rows]
+        return penalty * (left @ (left if rows is columns else root[columns]).T)
 
     def leave_one_out(self, penalties: Floats) -> Floats:
         result = np.empty((len(penalties), *self.targets.shape))
@@ -53,7 +54,7 @@ class Inverse(Residuals):
             np.subtract(self.targets, residuals / self.diagonal(penalty)[:, None], out=predictions)
         return result
 
-    def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
+    def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         by_penalty = [self._hold_out_at(folds, penalty) for penalty in penalties]
         return [np.array(predictions) for predictions in zip(*by_penalty, strict=True)]
 
@@ -75,9 +76,12 @@ class Inverse(Residuals):
         return self._latest_root[1]
 
     def _without_free(self, values: Floats) -> Floats:
-        """Remove the free direction from each column, in place where `values` is in row order."""
+        """Remove the free direction from each column, in place."""
         if self._free is None:
             return values
+        if values.flags.f_contiguous:
+            shares = blas.dgemv(1.0, values, self._free, trans=True)
+            return blas.dger(-1.0, self._free, shares, a=values, overwrite_a=True)
         shares = blas.dgemv(1.0, values.T, self._free)
         return blas.dger(-1.0, shares, self._free, a=values.T, overwrite_a=True).T
 

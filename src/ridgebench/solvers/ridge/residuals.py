@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.threads import single_threaded_blas
 
 # A system whose pivots fall below this share of their scale has lost half its digits.
 FRAGILE = 1e-7
@@ -22,6 +23,8 @@ class Residuals(ABC):
     """M(λ) for a range of penalties, and the labels `targets`, (rows, outputs)."""
 
     targets: Floats
+    # Whether M comes from an n × n factor, with nothing subtracted from the identity.
+    is_square = True
 
     @abstractmethod
     def apply(self, penalty: float, values: Floats) -> Floats:
@@ -38,8 +41,25 @@ class Residuals(ABC):
         """Return the predictions, (penalties, rows, outputs)."""
 
     @abstractmethod
+    def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]: ...
+
     def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         """Return each fold's predictions; NaN at a penalty where its system is fragile."""
+        everything = np.arange(len(self.targets) * self.is_square)
+        if not self.is_square or sum(len(fold) ** 2 for fold in folds) <= len(everything) ** 2:
+            return self._hold_out_each(folds, penalties)
+        # Repeated splits overlap so much that all of M costs less than their blocks.
+        results = [np.empty((len(penalties), len(fold), self.targets.shape[1])) for fold in folds]
+        with single_threaded_blas():
+            for place, penalty in enumerate(penalties):
+                whole = self.block(penalty, everything, everything)
+                residuals = self.apply(penalty, self.targets)
+                for fold, result in zip(folds, results, strict=True):
+                    system = whole.take(fold, axis=0).take(fold, axis=1)
+                    result[place] = solve_unless_fragile(system, residuals[fold])
+        for fold, result in zip(folds, results, strict=True):
+            np.subtract(self.targets[fold], result, out=result)
+        return results
 
 
 class ResidualOperator(NamedTuple):

@@ -37,7 +37,8 @@ class Spectral(Residuals):
         """`along` is Uᵀ·targets."""
         self.basis, self.eigenvalues, self.targets, self.along = basis, eigenvalues, targets, along
         # M = base·I + U·diag(gains)·Uᵀ. Where U is square, nothing needs to be subtracted.
-        self._base = float(basis.rank < len(targets))
+        self.is_square = basis.rank == len(targets)
+        self._base = float(not self.is_square)
         self._rows_served = 0
         self._refined: _Refined | None = None
 
@@ -93,7 +94,7 @@ class Spectral(Residuals):
             result[:, rows] = self.targets[rows] - residuals / diagonal[:, :, None]
         return result
 
-    def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
+    def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         self._will_serve(sum(map(len, folds)))
         gains = self._gains(penalties[:, None])
         weighted = gains[:, :, None] * self.along
