@@ -4,12 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags
+from sklearn.utils.validation import validate_data
 
 from ridgebench.estimators import paths
 from ridgebench.estimators.base import LinearRegressor, as_weights
 from ridgebench.solvers.elastic_net import ElasticNetProblem, Path
 from ridgebench.support.arrays import Floats, Matrix
-from ridgebench.support.inputs import as_flag, as_positive, as_targets
+from ridgebench.support.inputs import as_flag, as_matrix, as_positive, as_targets
 
 
 class SparseRegressor(LinearRegressor):
@@ -23,7 +24,12 @@ class SparseRegressor(LinearRegressor):
     def _regression_data(
         self, X: Any, y: Any, sample_weight: Any
     ) -> tuple[Matrix, Floats, Floats | None]:
-        X, y = self._training_data(X, y, multi_output=True, y_numeric=True)
+        checks = {"multi_output": True, "y_numeric": True}
+        if paths.is_by_columns(X):
+            X, y = validate_data(self, X, y, accept_sparse="csc", **checks)
+            X = as_matrix(X.T, "X").T
+        else:
+            X, y = self._training_data(X, y, **checks)
         weights = as_weights(sample_weight, X.shape[0])
         # Only ratios of weights matter, and these cannot overflow.
         return (

@@ -72,6 +72,7 @@ class ElasticNetCV(SparseRegressor):
         intercept = as_flag(self.fit_intercept, "fit_intercept")
         cautious = as_flag(self.one_standard_error, "one_standard_error")
         X, Y, weights = self._regression_data(X, y, sample_weight)
+        X = X if isinstance(X, np.ndarray) else X.tocsr()
         judge = _Judge(X, Y, weights, Scorer(self.scoring))
         splits = selection.make_splits(self.cv, X, judge.y, groups, classifier=False)
         tests = [split.test for split in splits]

@@ -5,6 +5,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from ridgebench.estimators.base import as_weights
@@ -44,7 +45,7 @@ def enet_path(
     As in scikit-learn no intercept is fitted, so centre X and y first. `alphas` is a list, or
     the length of an automatic grid (100) that ends at `eps` times its start.
     """
-    X = as_matrix(X, "X")
+    X = as_matrix(X.T, "X").T if is_by_columns(X) else as_matrix(X, "X")
     Y = as_targets(y, "y", X.shape[0])
     if Y.shape[1] > 1:
         # scikit-learn switches to the multi-task penalty here, which is another model.
@@ -120,6 +121,11 @@ def _grid_ends(
         correlations = pulls / np.sqrt(variances)
         last = min(last, 0.02 * pulls[correlations >= 0.2 * correlations.max()].min())
     return pulls.max() / l1_ratio, last / l1_ratio
+
+
+def is_by_columns(X: Any) -> bool:
+    """Tell whether X is CSC, which the solver reads best and so is not converted."""
+    return sparse.issparse(X) and X.format == "csc" and min(X.shape) > 0
 
 
 def as_settings(positive: Any, tol: Any, max_iter: Any) -> Settings:

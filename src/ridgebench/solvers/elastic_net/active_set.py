@@ -11,51 +11,16 @@ For k active columns of m, a change of S costs O(k²), a round O(km) and a chang
 import math
 
 import numpy as np
-from numba import uintp
 
-from ridgebench.solvers.compiled import compiled, internal
+from ridgebench.solvers.compiled import add_scaled, compiled, internal
 from ridgebench.solvers.elastic_net import cholesky
 from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
-from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.support.arrays import EPSILON, Floats, Indices
 
 # A pull on column j is known to this share of ‖zⱼ‖·(‖y‖ + Σ‖zᵢ‖·|βᵢ|).
 _ROUNDING = 16 * EPSILON
 # A column that the active ones explain to within this share is admitted only on its own.
 _NEARLY_DEPENDENT = 1e-9
-
-
-class ActiveSet:
-    """The solver's state between penalties: coefficients, and the factor of their columns."""
-
-    def __init__(self, capacity: int) -> None:
-        self.beta = np.zeros(capacity)
-        self._factor = np.empty((capacity, capacity))
-        self._members = np.empty(capacity, np.intp)
-        self._size = 0
-        self._factored_l2 = math.nan
-
-    def restart(self, beta: Floats) -> None:
-        self.beta[: len(beta)] = beta
-        self._factored_l2 = math.nan
-
-    def follow(
-        self,
-        gram: Floats,
-        cross: Floats,
-        square: float,
-        l1s: Floats,
-        l2s: Floats,
-        settings: Settings,
-        out: Solutions,
-    ) -> None:
-        """Solve each penalty from the one before, given ZᵀZ, Zᵀy and ‖y‖².
-
-        Only the first len(cross) columns take part, so more can join between calls.
-        """
-        state = self.beta[: len(cross)], self._factor, self._members, self._size, self._factored_l2
-        self._size = _follow(gram, cross, square, l1s, l2s, *settings, *state, *out[1:])
-        self._factored_l2 = l2s[-1]
 
 
 @compiled
@@ -77,7 +42,7 @@ def advance(beta: Floats, members: Indices, signs: Floats, size: int, goal: Floa
 
 
 @compiled
-def _follow(
+def follow_exactly(
     gram: Floats,
     cross: Floats,
     square: float,
@@ -95,6 +60,10 @@ def _follow(
     gaps: Floats,
     rounds: Indices,
 ) -> int:
+    """Solve each penalty from the one before, and return the final number of members.
+
+    `factor` belongs to the first `size` members and `factored_l2`; NaN asks for a new one.
+    """
     width = len(cross)
     norms, signs, pulls = np.empty(width), np.empty(width), np.empty(width)
     urges, work = np.empty(width), np.empty(width)
@@ -232,8 +201,12 @@ def _find_pulls(
         pulls[j] = cross[j] - l2 * beta[j]
     extent = 0.0
     for i in range(size):
-        row, value = members[i], beta[members[i]]
-        extent += norms[row] * abs(value)
-        for j in range(uintp(len(cross))):
-            pulls[j] -= value * gram[row, j]
+        extent += norms[members[i]] * abs(beta[members[i]])
+    for i in range(size % 4):
+        add_scaled(pulls, -beta[members[i]], gram[members[i]])
+    for i in range(size % 4, size, 4):  # four rows a pass: the loop is bound by its stores
+        a, b, c, d = members[i], members[i + 1], members[i + 2], members[i + 3]
+        p, q, r, s = beta[a], beta[b], beta[c], beta[d]
+        for j in range(len(cross)):
+            pulls[j] -= p * gram[a, j] + q * gram[b, j] + r * gram[c, j] + s * gram[d, j]
     return extent

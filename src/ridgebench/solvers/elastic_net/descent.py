@@ -5,15 +5,14 @@ values. Every few sweeps, Anderson extrapolation jumps to the combination of the
 whose steps cancel best, if that lowers the objective (Bertrand and Massias 2021).
 """
 
-import math
 from typing import Any
 
 import numpy as np
 from numba import uintp
 
 from ridgebench.solvers.compiled import compiled
-from ridgebench.solvers.elastic_net.designs import Design
-from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
+from ridgebench.solvers.elastic_net.designs import Columns
+from ridgebench.solvers.elastic_net.optimality import duality_gap, shrink
 from ridgebench.solvers.elastic_net.settings import Settings
 from ridgebench.support.arrays import Floats, Indices
 
@@ -21,25 +20,18 @@ _SWEEPS = 5
 
 
 def descend(
-    design: Design,
-    columns: Indices,
-    y: Floats,
-    l1: float,
-    l2: float,
-    settings: Settings,
-    beta: Floats,
+    columns: Columns, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
 ) -> tuple[float, int]:
     """Improve `beta`, the coefficients of `columns`, in place; return the gap and the sweeps."""
-    stored, offsets = design.stored[columns], design.offsets[columns]
-    squares = design.squares[columns]
-    if design.is_sparse:
-        layout = stored.data, stored.indices, stored.indptr
+    stored, offsets, squares = columns.stored, columns.offsets, columns.squares
+    if isinstance(stored, np.ndarray):
+        layout = stored.ravel(), None, np.arange(len(columns) + 1) * len(y)
     else:
-        layout = np.ascontiguousarray(stored).ravel(), None, np.arange(len(columns) + 1) * len(y)
+        layout = stored.data, stored.indices, stored.indptr
     transposed = stored.T
 
     def centred(residual: Floats, beta: Floats) -> Floats:
-        return residual + (offsets @ beta) * design.unit
+        return residual + (offsets @ beta) * columns.unit
 
     def objective(residual: Floats, beta: Floats) -> float:
         residual = centred(residual, beta)
@@ -105,10 +97,10 @@ def _sweep(
                 for entry in range(start, stop):
                     row = entry - start if rows is None else uintp(rows[entry])
                     pull += values[entry] * residual[row]
-                size = max(strength(pull, positive) - l1, 0.0) / (squares[j] + l2)
-                change = math.copysign(size, pull) - beta[j]
+                value = shrink(pull, l1, positive) / (squares[j] + l2)
+                change = value - beta[j]
                 if change != 0:
-                    beta[j] = math.copysign(size, pull) if size else 0.0
+                    beta[j] = value
                     level += offsets[j] * change
                     for entry in range(start, stop):
                         row = entry - start if rows is None else uintp(rows[entry])

@@ -18,6 +18,13 @@ def strength(pull: Any, positive: bool) -> Any:
     return (abs(pull) + pull) / 2 if positive else abs(pull)
 
 
+@register_jitable
+def shrink(pull: float, l1: float, positive: bool) -> float:
+    """Return what is left of a pull once the l1 penalty has taken its part."""
+    size = strength(pull, positive) - l1
+    return 0.0 if size <= 0 else size if pull > 0 else -size
+
+
 @compiled
 def duality_gap(
     beta: Floats, pulls: Floats, residual_square: float, l1: float, l2: float, positive: bool
@@ -31,15 +38,14 @@ def duality_gap(
     largest = 0.0
     for j in range(len(beta)):
         largest = max(largest, strength(pulls[j], positive))
-    shrink = l1 / largest if largest > l1 else 1.0
+    scale = l1 / largest if largest > l1 else 1.0
     as_lasso, by_conjugate = 0.0, 0.0
     for j in range(len(beta)):
         residual_square += l2 * beta[j] ** 2
-        as_lasso += l1 * abs(beta[j]) - shrink * pulls[j] * beta[j]
+        as_lasso += l1 * abs(beta[j]) - scale * pulls[j] * beta[j]
         if l2 > 0:
             correlation = pulls[j] + l2 * beta[j]
-            excess = max(strength(correlation, positive) - l1, 0.0)
-            by_conjugate += excess**2 / (2 * l2) + l1 * abs(beta[j])
+            by_conjugate += shrink(correlation, l1, positive) ** 2 / (2 * l2) + l1 * abs(beta[j])
             by_conjugate += (l2 * beta[j] / 2 - correlation) * beta[j]
-    as_lasso += (1 - shrink) ** 2 * max(residual_square, 0.0) / 2
+    as_lasso += (1 - scale) ** 2 * max(residual_square, 0.0) / 2
     return max(min(as_lasso, by_conjugate) if l2 > 0 else as_lasso, 0.0)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgebench.solvers.elastic_net import orthogonal
-from ridgebench.solvers.elastic_net.active_set import ActiveSet
 from ridgebench.solvers.elastic_net.designs import Design
+from ridgebench.solvers.elastic_net.gram_solver import GramSolver
 from ridgebench.solvers.elastic_net.moments import Centre, Moments, centre_rows, merge
 from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.solvers.elastic_net.working_set import LARGEST_GRAM, WorkingSet
@@ -64,12 +64,13 @@ class ElasticNetProblem:
         if weights is not None and not weights.all():
             rows = np.flatnonzero(weights) if rows is None else rows[weights[rows] > 0]
         self._X, self._Y, self._weights, self._rows = X, Y, weights, rows
-        self._intercept, self._many_penalties = intercept, many_penalties
+        self._intercept = intercept
         self._count, self.width = X.shape[0] if rows is None else len(rows), X.shape[1]
         if not self._count:
             raise ValueError("sample_weight is zero on all the training rows of a split")
         self.moments = moments
         if moments is None and suits_gram(X, many_penalties or Y.shape[1] > 4):
+            self._X = X if isinstance(X, np.ndarray) else X.tocsr()
             self.moments = merge(map_in_threads(self._block_moments, self._blocks()), intercept)
         if self.moments is not None:
             self.weight, self._squares = self.moments.centre.weight, self.moments.squares
@@ -77,10 +78,14 @@ class ElasticNetProblem:
             self._x_means, self._y_means = means[: self.width], means[self.width :]
             return
         require_memory(
-            2 * X.size + 8 * self.width, "The elastic net's copy of X", "use fewer rows or columns"
+            (rows is not None) * X.size + 24 * self.width, "This elastic net", "use fewer columns"
         )
         own_weights = weights if weights is None or rows is None else weights[rows]
-        own = X[rows] if rows is not None else X.copy("K") if isinstance(X, np.ndarray) else X
+        own = X if rows is None else X[rows]
+        if isinstance(own, np.ndarray):
+            own = own if own.flags.forc else own.copy()
+        elif many_penalties or Y.shape[1] > 1:
+            own = own.tocsc()
         self._design = Design(own, own_weights, intercept)
         targets = Y.copy() if rows is None else Y[rows]
         centre = centre_rows(targets, own_weights, intercept)
@@ -95,7 +100,7 @@ class ElasticNetProblem:
         return self.moments.cross / self.weight
 
     def variances(self) -> Floats:
-        squares = self._design.squares if self.moments is None else self.moments.gram.diagonal()
+        squares = self._design.squares() if self.moments is None else self.moments.gram.diagonal()
         return squares / self.weight
 
     def path(
@@ -130,8 +135,6 @@ class ElasticNetProblem:
     def _solve_wide(
         self, target: int, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None
     ) -> Solutions:
-        if start is not None:
-            start = np.where(self._design.squares > 0, start, 0.0)
         return WorkingSet(self._design, self._targets[target], settings, start).follow(l1s, l2s)
 
     def _solve_tall(
@@ -140,7 +143,7 @@ class ElasticNetProblem:
         assert self.moments is not None
         square = self._squares[target]
         solutions = Solutions.empty(np.arange(self.width), len(l1s))
-        solver = ActiveSet(self.width)
+        solver = GramSolver(self.width)
         if start is not None:
             solver.restart(start)
         gram, cross = self.moments.gram, self.moments.cross[target]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg.blas import dtrsm
 
 from ridgebench.solvers.greedy import steps
+from ridgebench.solvers.thin_products import thin_product
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense, row_classes
 from ridgebench.support.memory import require_memory
@@ -81,7 +82,7 @@ class ForwardSelection:
         """Add the best column, the first of equals, and record the mean squared error."""
         size, errors = len(self.selected) + 1, self._candidate_errors
         steps.bound_errors(
-            self._probe(),
+            thin_product(self._probes, self._X),
             size,
             self._penalty,
             self._basis,
@@ -114,9 +115,6 @@ class ForwardSelection:
         coefficients = np.zeros((len(self._bounds), self._Y.shape[1]))
         coefficients[self.selected] = solution[1:]
         return coefficients, solution[0] * (self._offset_penalty < _NO_OFFSET)
-
-    def _probe(self) -> Floats:
-        return np.ascontiguousarray(self._probes @ self._X)
 
     def _state(self, size: int, penalty: float) -> tuple[Any, ...]:
         factorisation = self._basis, self._residuals, self._slack, self._loads

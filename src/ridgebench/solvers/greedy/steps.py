@@ -53,11 +53,13 @@ def bound_errors(
     """Take in products = probes·X, and bound from below each column's error were it added."""
     count, targets, last = len(slack), len(residuals), size - 1
     width = len(bounds)
-    for j in range(width):
-        loads[last, j] = products[0, j]
+    remainders, tail_squares = lengths.copy(), np.zeros(width)
+    add_scaled(loads[last], 1.0, products[0])
     for a in range(size):
+        add_scaled(tails[a], -basis[last, count + a], products[0])
         for j in range(width):
-            tails[a, j] -= basis[last, count + a] * products[0, j]
+            remainders[j] -= loads[a, j] ** 2
+            tail_squares[j] += tails[a, j] ** 2
     error, least, most, explained = 0.0, 1.0, 0.0, 0.0
     for i in range(count):
         least, most = min(least, slack[i]), max(most, slack[i])
@@ -66,14 +68,10 @@ def bound_errors(
             error += (residuals[t, i] / slack[i]) ** 2
         for a in range(size):
             explained += projected[a, t] ** 2
-        for j in range(width):
-            cross[t, j] -= projected[last, t] * products[0, j]
+        add_scaled(cross[t], -projected[last, t], products[0])
     margin = 1e-8 * error + 1e-10 * math.sqrt(error * explained)
     for j in range(width):
-        remainder, tail = lengths[j], 0.0
-        for a in range(size):
-            remainder -= loads[a, j] ** 2
-            tail += tails[a, j] ** 2
+        remainder, tail = remainders[j], tail_squares[j]
         if bounds[j] == np.inf:  # already chosen
             continue
         if least < FRAGILE or remainder + penalty < _CANCELLED * lengths[j]:
