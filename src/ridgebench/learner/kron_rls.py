@@ -1,5 +1,6 @@
 """Ridge regression on all pairs of two sets of objects."""
 
+from functools import cached_property
 from typing import Any
 
 from ridgebench.learner.pair_data import PairData, PairLearner, PairwisePredictor
@@ -36,7 +37,8 @@ class KronRLS(PairLearner):
     def solve(self, regparam: float) -> None:
         """Retrain with another penalty, on the same decompositions."""
         self.regparam = as_positive(regparam, "regparam")
-        self._problem, self._predictor = self._regression, None
+        self._problem = self._regression
+        vars(self).pop("predictor", None)
 
     def solve_linear_conditional_ranking(self, regparam: float) -> None:
         """Retrain to rank the rows of X2 for each row of X1.
@@ -59,5 +61,7 @@ class KronRLS(PairLearner):
             )
         return self._problem.leave_one_out(self.regparam).ravel(order="F")
 
-    def _build_predictor(self) -> PairwisePredictor:
+    @cached_property
+    def predictor(self) -> PairwisePredictor:  # type: ignore[override]
+        """Built on first use, so a loop over penalties never pays for it."""
         return self._data.predictor(self._problem.coefficients(self.regparam))

@@ -1,6 +1,5 @@
 """What the learners on pairs share: their arguments and their predictor."""
 
-from abc import ABC, abstractmethod
 from typing import Any, TypeAlias
 
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
@@ -55,19 +54,8 @@ class PairData:
         return LinearPairwisePredictor(coefficients)
 
 
-class PairLearner(ABC):
-    """A learner whose predictor is built on first use, so a loop over penalties never pays for it."""
-
-    _predictor: PairwisePredictor | None = None
-
-    @abstractmethod
-    def _build_predictor(self) -> PairwisePredictor: ...
-
-    @property
-    def predictor(self) -> PairwisePredictor:
-        if self._predictor is None:
-            self._predictor = self._build_predictor()
-        return self._predictor
+class PairLearner:
+    predictor: PairwisePredictor
 
     def predict(self, X1: Any, X2: Any, inds_X1pred: Any = None, inds_X2pred: Any = None) -> Floats:
         """Predict every pair of rows, column-major, or the pairs that the two lists name.

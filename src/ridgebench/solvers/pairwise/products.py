@@ -61,6 +61,18 @@ class PairSample:
         order, bounds, columns = self._compressed()
         return sampled_loops.spread(bounds, columns, values[order], right)
 
+    def among(self, left: Floats, right: Floats) -> Floats:
+        """Return the pairs × pairs matrix of left[i, i′]·right[j, j′]."""
+        block = left.take(self.rows, axis=0).take(self.rows, axis=1)
+        block *= right.take(self.columns, axis=0).take(self.columns, axis=1)
+        return block
+
+    def left_goes_first(self, middle_shape: tuple[int, ...]) -> bool:
+        """Tell whether left·middle·rightᵀ at the pairs is cheaper by way of left·middle."""
+        (height, width), (rows, columns) = middle_shape, self.shape
+        sampling = min(_PRODUCT_ADVANTAGE * len(self.rows), rows * columns)
+        return width * (rows * height + sampling) <= height * (columns * width + sampling)
+
     def _suits_products(self, width: int) -> bool:
         size = self.shape[0] * self.shape[1]
         is_crowded = size <= _PRODUCT_ADVANTAGE * len(self.rows)
@@ -78,7 +90,6 @@ class PairSample:
 
 def sandwich_at(left: Matrix, middle: Floats, right: Matrix, pairs: PairSample) -> Floats:
     """Return the entries of left·middle·rightᵀ at the pairs."""
-    (height, width), count = middle.shape, _PRODUCT_ADVANTAGE * len(pairs.rows)
-    if height * (right.shape[0] * width + count) <= width * (left.shape[0] * height + count):
-        return pairs.dots(dense(left), right @ middle.T)
-    return pairs.dots(left @ middle, dense(right))
+    if pairs.left_goes_first(middle.shape):
+        return pairs.dots(left @ middle, dense(right))
+    return pairs.dots(dense(left), right @ middle.T)

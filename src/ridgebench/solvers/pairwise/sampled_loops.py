@@ -18,9 +18,9 @@ _WORK_A_SHARE = 2**22
 
 def dots(bounds: Indices, columns: Indices, left: Floats, right: Floats) -> Floats:
     """Return ⟨left[i], right[j]⟩ for each stored pair (i, j)."""
-    left, right = np.ascontiguousarray(left), _any_order(right)
+    left, operand = np.ascontiguousarray(left), _any_order(right)
     parts = map_in_threads(
-        lambda share: _dots(bounds, columns, left, *right, *share),
+        lambda share: _dots(bounds, columns, left, *operand, *share),
         _shares(left.shape[1], len(columns)),
     )
     return sum(parts[1:], parts[0])

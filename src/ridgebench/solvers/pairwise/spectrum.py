@@ -21,7 +21,7 @@ _WORTH_A_THREAD = 100**3
 class Spectrum:
     """K = U·diag(values)·Uᵀ, where U = `vectors` has orthonormal columns and spans K's range.
 
-    N = I − UUᵀ projects on the rest. Its rows are exactly zero for objects that lie in the span,
+    N = I − UUᵀ projects on the rest. Its diagonal is exactly zero for objects that lie in the span,
     since a hold-out formula would divide their rounding errors by a tiny penalty.
     For features X, K = XXᵀ and `loadings` is XᵀU.
     """
@@ -32,9 +32,20 @@ class Spectrum:
 
     def outside(self, columns: Floats) -> Floats:
         """Return N·columns."""
+        if self.is_complete:
+            return np.zeros_like(columns)
         rest = columns - self.vectors @ (self.vectors.T @ columns)
-        rest[self.outside_diagonal == 0] = 0.0
-        return rest
+        # Twice, since a kernel would magnify what rounding left in the span.
+        return rest - self.vectors @ (self.vectors.T @ rest)
+
+    @property
+    def largest(self) -> float:
+        return float(self.values.max(initial=0))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each object's share of each eigenvector: the squares of U."""
+        return self.vectors**2
 
     @cached_property
     def outside_diagonal(self) -> Floats:
@@ -51,6 +62,14 @@ class Spectrum:
         gaps[np.arange(len(rows)), rows] -= 1
         distances = squared_row_norms(gaps)
         return np.where(distances < _IN_SPAN**2, 0.0, distances)
+
+
+def keeps_null_part(penalty: float, largest: float) -> bool:
+    """Tell whether a dual solution should include its part Ny/λ, which the kernel annihilates.
+
+    At a penalty far below the largest eigenvalue, that part's rounding would reach predictions.
+    """
+    return penalty > 1e-7 * largest
 
 
 def kernel_spectrum(K: Floats) -> Spectrum:

@@ -1,0 +1,71 @@
+"""Watch an iterative learner, and stop it early."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ridgebench.measure.measure_utilities import is_error, score_grid
+from ridgebench.support.arrays import Floats
+from ridgebench.support.inputs import as_count, as_matrix, as_targets
+
+
+class Finished(Exception):
+    """A callback raises this to stop training; the learner keeps its current predictor."""
+
+
+def train_watched(
+    learner: Any,
+    watcher: Any,
+    name: str,
+    train: Callable[[Callable[..., None] | None], Any],
+    predictor_of: Callable[[Any], Any],
+) -> None:
+    """Set `learner.predictor` from `train(observe)`, and from each iterate for a watcher."""
+    if watcher is None:
+        learner.predictor = predictor_of(train(None))
+        return
+    if not all(callable(getattr(watcher, method, None)) for method in ("callback", "finished")):
+        raise TypeError(f"{name} must have the methods callback(learner) and finished(learner)")
+
+    def observe(iterate: Any) -> None:
+        learner.predictor = predictor_of(iterate)
+        watcher.callback(learner)
+
+    with suppress(Finished):
+        learner.predictor = predictor_of(train(observe))
+    watcher.finished(learner)
+
+
+class EarlyStopping:
+    """Stops after `maxiter` steps without a better validation score, and keeps the best step.
+
+    `bestperf` is that score and `iter` the number of steps. One object can serve several fits.
+    """
+
+    def __init__(self, X_valid: Any, Y_valid: Any, measure: Any, maxiter: int) -> None:
+        self.X_valid = as_matrix(X_valid, "X_valid", copy=True)
+        self.Y_valid = as_targets(Y_valid, "Y_valid", self.X_valid.shape[0])
+        self.measure, self.maxiter = measure, as_count(maxiter, "maxiter")
+        self._sign = 1 if is_error(measure, self.Y_valid) else -1
+        self.bestperf: float | None = None
+        self.iter = self.last_update = 0
+        self._best: Any = None
+
+    def score(self, predictions: Floats) -> float:
+        return score_grid(self.measure, self.Y_valid, predictions[None]).item()
+
+    def callback(self, learner: Any) -> None:
+        if self._best is None:
+            self.bestperf, self.iter = None, 0
+        predictions = learner.predict(self.X_valid)
+        score = self.score(predictions.reshape(len(predictions), -1))
+        self.iter += 1
+        self.last_update += 1
+        if self.bestperf is None or self._sign * score < self._sign * self.bestperf:
+            self.bestperf, self._best, self.last_update = score, learner.predictor, 0
+        if self.last_update == self.maxiter:
+            raise Finished
+
+    def finished(self, learner: Any) -> None:
+        if self._best is not None:
+            learner.predictor, self._best = self._best, None

@@ -1,0 +1,47 @@
+"""Linear RLS for large sparse data."""
+
+from typing import Any
+
+from ridgebench.learner.callbacks import EarlyStopping, train_watched
+from ridgebench.learner.callbacks import Finished as Finished
+from ridgebench.learner.rls import Learner
+from ridgebench.measure import sqerror
+from ridgebench.predictor.linear import LinearPredictor
+from ridgebench.solvers.iterative.linear import fit_with_bias, is_quicker_to_factor
+from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.support.inputs import as_matrix, as_positive, as_targets
+
+
+class CGRLS(Learner):
+    """The linear model of RLS by conjugate gradients, at O(stored values of X) a step.
+
+    Without a callback, a problem that is quicker to factorise is solved exactly instead.
+    """
+
+    def __init__(
+        self, X: Any, Y: Any, regparam: float = 1.0, bias: float = 1.0, callbackfun: Any = None
+    ) -> None:
+        self.regparam = as_positive(regparam, "regparam")
+        self.bias = as_positive(bias, "bias", allow_zero=True)
+        features = as_matrix(X, "X")
+        labels = as_targets(Y, "Y", features.shape[0])
+        if callbackfun is None and is_quicker_to_factor(features):
+            problem = LinearRidge(features, labels, bias=self.bias)
+            self.predictor = LinearPredictor(*problem.solve(self.regparam))
+            return
+        train_watched(
+            self,
+            callbackfun,
+            "callbackfun",
+            lambda observe: fit_with_bias(features, labels, self.regparam, self.bias, observe),
+            lambda solution: LinearPredictor(*solution),
+        )
+
+
+class EarlyStopCB(EarlyStopping):
+    """Stops after `maxiter` steps without a better validation score, and keeps the best step."""
+
+    def __init__(
+        self, X_valid: Any, Y_valid: Any, measure: Any = sqerror, maxiter: int = 10
+    ) -> None:
+        super().__init__(X_valid, Y_valid, measure, maxiter)

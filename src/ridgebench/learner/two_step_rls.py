@@ -1,0 +1,153 @@
+"""Two-step ridge regression on all pairs of two sets of objects."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ridgebench.learner.pair_data import PairData, PairLearner, PairwisePredictor
+from ridgebench.predictor.pairwise import as_pairs
+from ridgebench.solvers.pairwise import symmetric
+from ridgebench.solvers.pairwise.smoothers import Smoother
+from ridgebench.solvers.pairwise.two_step import TwoStepRidge
+from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.inputs import as_folds, as_positive
+
+# Relative to the largest entry, what may separate two matrices that are meant to be equal.
+_ROUNDING = 1e-6
+
+
+class TwoStepRLS(PairLearner):
+    """RLS over the objects of side 1 with `regparam1`, then over those of side 2 with `regparam2`.
+
+    The data are as for KronRLS. Every hold-out method returns all pairs, flat and column-major;
+    a pair in no fold is 0. Each costs a few matrix products, whatever the number of folds.
+    """
+
+    def __init__(
+        self,
+        *,
+        Y: Any,
+        regparam1: float,
+        regparam2: float,
+        X1: Any = None,
+        X2: Any = None,
+        K1: Any = None,
+        K2: Any = None,
+    ) -> None:
+        self.solve(regparam1, regparam2)
+        self._data = data = PairData(X1, X2, K1, K2)
+        self._Y = data.labels(Y)
+        self._problem = TwoStepRidge(data.first, data.second, data.is_kernel, self._Y)
+
+    def solve(self, regparam1: float, regparam2: float) -> None:
+        """Retrain with other penalties."""
+        self._penalties = as_positive(regparam1, "regparam1"), as_positive(regparam2, "regparam2")
+        self.regparam1, self.regparam2 = self._penalties
+        vars(self).pop("predictor", None)
+
+    @cached_property
+    def predictor(self) -> PairwisePredictor:  # type: ignore[override]
+        """Built on first use, so a loop over penalties never pays for it."""
+        return self._data.predictor(self._problem.coefficients(self._penalties))
+
+    def in_sample_loo(self) -> Floats:
+        """New pair: predict each pair from all the other labels."""
+        return _flat(self._problem.leave_one_out(self._penalties))
+
+    def in_sample_kfoldcv(self, folds: Any) -> Floats:
+        """New pairs: a fold is (row indices, column indices), one entry of each a pair."""
+        checked = []
+        for k, fold in enumerate(folds):
+            if not hasattr(fold, "__len__") or len(fold) != 2:
+                raise ValueError(f"folds[{k}] must be two lists: row indices and column indices")
+            lists = {f"folds[{k}][0]": fold[0], f"folds[{k}][1]": fold[1]}
+            checked.append(as_pairs(lists, self._Y.shape))
+        places = [rows + len(self._Y) * columns for rows, columns in checked]
+        _require_apart(places, "folds", self._Y.size)
+        return _flat(self._problem.hold_out(self._penalties, checked))
+
+    def leave_x1_out(self) -> Floats:
+        """New object of side 1: predict each row of Y from the other rows."""
+        first, second = self._smoothers
+        return _flat(second.fitted(first.leave_one_out(self._Y).T).T)
+
+    def leave_x2_out(self) -> Floats:
+        """New object of side 2: predict each column of Y from the other columns."""
+        first, second = self._smoothers
+        return _flat(first.fitted(second.leave_one_out(self._Y.T).T))
+
+    def x1_kfold_cv(self, folds: Any) -> Floats:
+        """New objects of side 1: a fold lists rows of Y."""
+        rows, (first, second) = self._folds(folds, "folds", 0), self._smoothers
+        return _flat(second.fitted(first.hold_out(self._Y, rows).T).T)
+
+    def x2_kfold_cv(self, folds: Any) -> Floats:
+        """New objects of side 2: a fold lists columns of Y."""
+        columns, (first, second) = self._folds(folds, "folds", 1), self._smoothers
+        return _flat(first.fitted(second.hold_out(self._Y.T, columns).T))
+
+    def out_of_sample_loo(self) -> Floats:
+        """Both objects new: predict (i, j) without row i and column j."""
+        first, second = self._smoothers
+        return _flat(second.leave_one_out(first.leave_one_out(self._Y).T).T)
+
+    def out_of_sample_kfold_cv(self, rowfolds: Any, colfolds: Any) -> Floats:
+        """Both objects new: predict (i, j) without the row fold of i and the column fold of j."""
+        rows, columns = self._folds(rowfolds, "rowfolds", 0), self._folds(colfolds, "colfolds", 1)
+        first, second = self._smoothers
+        return _flat(second.hold_out(first.hold_out(self._Y, rows).T, columns).T)
+
+    def in_sample_loo_symmetric(self) -> Floats:
+        """New edge: predict (i, j) without the labels of (i, j) and (j, i)."""
+        self._require_graph("in_sample_loo_symmetric", self._has_mirrored_labels)
+        return _flat(symmetric.leave_edge_out(*self._smoothers, self._Y))
+
+    def leave_vertex_out(self) -> Floats:
+        """New vertex: predict row i of Y without row i and column i."""
+        self._require_graph("leave_vertex_out", self._has_mirrored_labels)
+        return _flat(symmetric.leave_vertex_out(*self._smoothers, self._Y))
+
+    def out_of_sample_loo_symmetric(self) -> Floats:
+        """Both vertices new: predict (i, j) without rows i and j and columns i and j."""
+        self._require_graph("out_of_sample_loo_symmetric", True)
+        return _flat(symmetric.leave_both_vertices_out(*self._smoothers, self._Y))
+
+    @property
+    def _smoothers(self) -> tuple[Smoother, Smoother]:
+        return self._problem.smoothers(self._penalties)
+
+    def _folds(self, folds: Any, name: str, side: int) -> list[Indices]:
+        checked = as_folds(folds, name, self._Y.shape[side])
+        _require_apart(checked, name, self._Y.shape[side])
+        return checked
+
+    @cached_property
+    def _has_mirrored_labels(self) -> bool:
+        return _are_close(self._Y, self._Y.T) or _are_close(self._Y, -self._Y.T)
+
+    def _require_graph(self, method: str, labels_suit: bool) -> None:
+        first, second = self._data.first, self._data.second
+        if first is not second and not _are_close(first, second):
+            names = "K1 and K2" if self._data.is_kernel else "X1 and X2"
+            raise ValueError(f"{method} is for one set of objects: {names} must be equal")
+        if not labels_suit:
+            raise ValueError(f"{method} needs a symmetric or antisymmetric Y")
+
+
+def _flat(matrix: Floats) -> Floats:
+    return matrix.ravel(order="F")
+
+
+def _are_close(one: Floats, other: Floats) -> bool:
+    if one.shape != other.shape:
+        return False
+    return bool((one == other).all() or abs(one - other).max() <= _ROUNDING * abs(one).max())
+
+
+def _require_apart(folds: list[Indices], name: str, size: int) -> None:
+    """The result has one place a pair, so nothing may be held out twice."""
+    if not folds or max(map(len, folds)) >= size:
+        raise ValueError(f"{name} must hold at least one fold, and leave something to train on")
+    if np.bincount(np.concatenate(folds)).max() > 1:
+        raise ValueError(f"{name} holds out the same entry more than once")

@@ -1,0 +1,91 @@
+"""Ranking the rows within each query."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ridgebench.solvers.pairwise.fold import SpectralFold
+from ridgebench.solvers.pairwise.smoothers import SpectralSmoother
+from ridgebench.solvers.pairwise.spectrum import Spectrum, feature_spectrum, kernel_spectrum
+from ridgebench.solvers.ranking.contrasts import Contrasts
+from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.support.matrices import dense, is_truly_sparse, row_products
+from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import row_blocks
+
+
+class QueryRanking:
+    """Minimises the squared residuals, centred within each query, plus λ‖f‖².
+
+    That is ridge regression on the contrasts ZX and Zy, or with the kernel ZKZᵀ, and holding out a
+    query is holding out its contrasts. One decomposition serves all queries and penalties: a query
+    of k rows then costs O(k·m·min(k, m)) a penalty, with m the rank. Wide sparse features stay
+    sparse and go through their kernel.
+    """
+
+    def __init__(self, points: Matrix, is_kernel: bool, Y: Floats, contrasts: Contrasts) -> None:
+        self._points, self._is_kernel, self.contrasts = points, is_kernel, contrasts
+        self.Y, self._targets = Y, contrasts.apply(Y)
+        self._differences: Matrix = None
+        rows, width = points.shape
+        require_memory(
+            3.0 * rows * min(rows, width),
+            f"Ranking {rows:,} × {width:,} values exactly",
+            "use CGRankRLS, or a reduced set (basis_vectors)",
+        )
+        if is_kernel:
+            self._inputs = contrasts.apply(_transposed(contrasts.apply(points)))
+        elif width > rows and is_truly_sparse(points):
+            self._differences = contrasts.differences(points)
+            products = contrasts.mixed(row_products(self._differences))
+            self._inputs = contrasts.mixed(_transposed(products))
+        else:
+            self._inputs = contrasts.apply(dense(points))
+        self._is_dual = is_kernel or self._differences is not None
+        self._problem = (KernelRidge if self._is_dual else LinearRidge)(self._inputs, self._targets)
+        self._folds: dict[int, SpectralFold] = {}
+
+    def coefficients(self, penalty: float) -> Floats:
+        """Return one row a column of `points`."""
+        if "_spectrum" not in vars(self):
+            solution = self._problem.solve(penalty)[0]
+        else:
+            solution = SpectralSmoother(self._spectrum, penalty).coefficients(self._targets)
+        if self._differences is not None:
+            return self._differences.T @ self.contrasts.mixed(solution)
+        return self.contrasts.transposed(solution) if self._is_kernel else solution
+
+    def hold_out(self, query: int, penalties: Floats) -> Floats:
+        """Predict a query's rows, in ascending order, without it: (penalties, rows, outputs)."""
+        along, outside, coordinates = self._projections
+        own, rows = self.contrasts.contrasts_of(query), self.contrasts.rows_of(query)
+        if query not in self._folds:
+            self._folds[query] = SpectralFold(self._spectrum, own)
+        fold, points, values = self._folds[query], coordinates[rows], self._spectrum.values[:, None]
+        result = np.empty((len(penalties), len(rows), along.shape[1]))
+        for block in row_blocks(len(penalties), points.size, least=1):
+            kept = along - fold.forgotten(penalties[block], along, outside[own])
+            result[block] = points @ (kept / (values + penalties[block, None, None]))
+        return result
+
+    @cached_property
+    def _spectrum(self) -> Spectrum:
+        return (kernel_spectrum if self._is_dual else feature_spectrum)(self._inputs)
+
+    @cached_property
+    def _projections(self) -> tuple[Floats, Floats, Floats]:
+        """Return Uᵀy, Ny, and each uncentred row's kernel values against the columns of U."""
+        spectrum, contrasts = self._spectrum, self.contrasts
+        if self._differences is not None:
+            cross = dense(self._points @ self._differences.T)
+            coordinates = cross @ contrasts.mixed(spectrum.vectors)
+        elif self._is_kernel:
+            coordinates = contrasts.apply(self._points).T @ spectrum.vectors
+        else:
+            coordinates = self._points @ spectrum.loadings
+        return spectrum.vectors.T @ self._targets, spectrum.outside(self._targets), coordinates
+
+
+def _transposed(matrix: Floats) -> Floats:
+    return np.ascontiguousarray(matrix.T)
