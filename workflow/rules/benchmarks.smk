@@ -20,6 +20,8 @@ rule benchmarks:
     params:
         python=PYTHON,
         workflow=str(WORKFLOW),
+    message:
+        "Check the benchmarks' answers"
     shell:
         "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks check {input.table:q}"
         " 2>&1 | tee {log:q}"
@@ -48,6 +50,8 @@ rule time_jobs:
         jobs=lambda _: "(?:" + config["benchmarks"].get("jobs", "") + ")",
         peers=lambda _: "(?:" + config["benchmarks"].get("peers", "") + ")",
         data_dirs=lambda _: config["data_dirs"],
+    message:
+        "Time the library beside its peers"
     shell:
         "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks run {params.jobs:q}"
         " --peers {params.peers:q} --cores {threads} --data-dir {params.data_dirs:q}"
@@ -74,6 +78,8 @@ rule report_benchmarks:
         workflow=str(WORKFLOW),
         suite=SUITE,
         code=BENCHMARK_CODE,
+    message:
+        "Report the benchmarks"
     shell:
         "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks report {input.table:q}"
         " > {log:q} 2>&1"

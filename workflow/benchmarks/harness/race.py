@@ -1,14 +1,14 @@
 """Time the entries of one job against each other."""
 
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import exchange
-from ..catalog import Case, Entry, Task, UnavailableError
+from ..catalog import OURS, Case, Entry, Task, UnavailableError
 from .workers import Worker, Workers
 
 # A sample repeats a quick call for this long, so that the clock and waking up do not count.
@@ -44,8 +44,12 @@ class Run:
     def seconds(self) -> float:
         return statistics.median_low(self.samples)
 
-    @property
-    def wants_more(self) -> bool:
+    def wants_more(self, runs: Iterable["Run"]) -> bool:
+        if self.samples and self.entry.peer != OURS:
+            fastest = min(run.seconds for run in runs if run.samples and run.entry.peer != OURS)
+            # A peer this far behind another sets no ratio, so the budget alone decides.
+            if self.seconds > 2 * fastest:
+                return sum(self.samples) < BUDGET_SECONDS
         return len(self.samples) < LEAST_REPEATS or sum(self.samples) < BUDGET_SECONDS
 
 
@@ -80,7 +84,7 @@ def race(
             worker.ask("prepare", job.task.name, number, str(folder / "data"))
 
     def sample(number: int, run: Run) -> None:
-        if run.wants_more:
+        if run.wants_more(runs.values()):
             memory = job.task.in_process and not run.samples
             result = assigned[number].ask("time", number, SAMPLE_SECONDS, memory)
             run.samples.append(result["seconds"])

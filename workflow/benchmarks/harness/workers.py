@@ -29,7 +29,7 @@ class Worker:
         threads = {f"{prefix}_NUM_THREADS": str(len(cores)) for prefix in _THREAD_VARIABLES}
         # Only the benchmark's code is shared: the caller's packages must not leak into a peer.
         paths = {"PYTHONPATH": str(_IMPORT_ROOT), "PYTHONNOUSERSITE": "1"}
-        self._limit = limit
+        self.limit = limit
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -62,12 +62,13 @@ class Worker:
             raise UnavailableError("its process was lost in an earlier call")
         os.killpg(self.pid, signal.SIGCONT)
         print(json.dumps([method, arguments]), file=requests, flush=True)
-        if not select.select([replies], [], [], self._limit)[0]:
+        if not select.select([replies], [], [], self.limit)[0]:
             self.close()
-            raise UnavailableError(f"no answer within {self._limit:g} s")
+            raise UnavailableError(f"no answer within {self.limit:g} s")
         if not (line := replies.readline()):
             raise UnavailableError(f"its process ended with status {self._process.wait()}")
         os.killpg(self.pid, signal.SIGSTOP)
+        os.waitid(os.P_PID, self.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         reply = json.loads(line)
         if "error" in reply:
             raise UnavailableError(" ".join(reply["error"].split())[:300])

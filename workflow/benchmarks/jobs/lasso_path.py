@@ -46,8 +46,8 @@ task = Task(
     [
         shape(30, 10, problem),
         *(shape(500, columns, problem)._replace(size=columns) for columns in (50, 200, 1000)),
-        shape(500, 5000, problem, target=5)._replace(size=5000),
-        shape(30000, 100, problem),
+        shape(500, 5000, problem, target=5, warm_up="500x200")._replace(size=5000),
+        shape(10000, 100, problem),
         shape(2000, 20000, problem, entries=50),
     ],
     lambda result, data: result[1],

@@ -41,7 +41,10 @@ fit = Task(
 search = Task(
     "linear-svc-cv",
     close(5e-3),
-    [table("breast_cancer", scaled, target=20) for scaled in (False, True)],
+    [
+        shape(50, 5, classification),
+        *(table("breast_cancer", scaled, target=20) for scaled in (False, True)),
+    ],
 )
 
 
