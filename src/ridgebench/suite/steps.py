@@ -101,7 +101,8 @@ def report(page: Path, contents: list[Path], *, config: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, atomic_path(page) as partial:
         write_text(settings := Path(scratch, "config.json"), config)
         command = snakemake_command(WORKFLOW / "report" / "Snakefile", settings)
-        subprocess.run([*command, "--report", partial, "--nolock", *contents], check=True)
+        options = ["--cores", "1", "--report", str(partial), "--nolock"]
+        subprocess.run([*command, *options, *contents], check=True)
 
 
 def verdict(*, checks: list[Path], required: list[Path]) -> int:
