@@ -1,6 +1,6 @@
 import re
 
-from ridgebench.suite.study.settings import configured_studies, study_outputs
+from ridgebench.suite.study.settings import configured_studies, study_inputs, study_outputs
 
 try:
     STUDIES = configured_studies(config)
@@ -12,7 +12,7 @@ STUDY_NAMES = list(STUDIES)
 rule run_study:
     """Compare models on a user's file by nested cross-validation."""
     input:
-        data=lambda wildcards: STUDIES[wildcards.study].file,
+        data=lambda wildcards: study_inputs(STUDIES[wildcards.study]),
     output:
         study_outputs("{study}"),
         figures=directory("results/studies/{study}/figures"),

@@ -146,7 +146,7 @@ def _kernel_ridge(basis: int | None, data: Training) -> Fit:
     means = np.asarray(data.X.mean(axis=0)).ravel()
     # Half the mean squared distance between two rows.
     spread = squared_row_norms(data.X).mean() - means @ means
-    factors = [1 / 16, 1 / 4, 1] if len(data.y) > MANY_ROWS else [1 / 64, 1 / 16, 1 / 4, 1, 4]
+    factors = [1 / 8, 1] if len(data.y) > MANY_ROWS else [1 / 64, 1 / 16, 1 / 4, 1, 4]
     gammas = np.array(factors) / (spread if spread > 0 else 1.0)
     model = kind(gammas=gammas, n_basis=basis, random_state=data.seed, cv=data.exact_cv)
     model.fit(data.X, data.y)

@@ -9,7 +9,7 @@ from ridgebench.suite.study.dataset import read_dataset
 from ridgebench.suite.study.record import Record, checksum, read_record
 from ridgebench.suite.study.settings import Settings, safe_name, study_folder, study_name
 
-_QUIET = ["--quiet", "rules", "progress", "reason", "host"]
+_QUIET = ["--quiet", "all"]
 
 
 def study(settings: Settings, name: str | None, cores: int | None) -> int:

@@ -56,7 +56,7 @@ def predicted_against_actual(figure: Figure, study: Study) -> None:
     rows = np.random.default_rng(0).permutation(len(predictions))[:_MOST_POINTS]
     axes = figure.subplots()
     opacity = float(np.clip(10 / np.sqrt(len(rows)), 0.2, 0.8))
-    axes.plot(target.y[rows], predictions[rows], ".", alpha=opacity, mew=0, rasterized=True)
+    axes.plot(target.y[rows], predictions[rows], "o", alpha=opacity, ms=3, mew=0, rasterized=True)
     low, high = target.y[rows].min(), target.y[rows].max()
     axes.plot([low, high], [low, high], color="black", linewidth=0.8)
     axes.set(xlabel=f"Actual {_label(target.name)}", ylabel=f"Predicted by {winner}")
@@ -110,7 +110,7 @@ def tuning_curves(figure: Figure, study: Study) -> None:
     """Inner validation scores in the final fit on all rows; a circle marks the chosen setting."""
     tuned = {model: fit.curves for model, fit in study.validation.fits.items() if fit.curves}
     lines = math.ceil(len(tuned) / 2)
-    figure.set_size_inches(6.5, 2.3 * lines)
+    figure.set_size_inches(7, 2.3 * lines)
     for place, (model, curves) in enumerate(tuned.items(), 1):
         axes = figure.add_subplot(lines, 2, place)
         for curve in curves:
@@ -126,7 +126,8 @@ def tuning_curves(figure: Figure, study: Study) -> None:
             if axes.get_ylim()[1] > ceiling > least:
                 axes.set_ylim(least - 0.05 * (ceiling - least), ceiling)
         if 1 < len(curves) <= _MOST_NAMED:
-            axes.legend(axes.lines[::2], [_label(c.label, 14) for c in curves], fontsize=6)
+            names = [_label(curve.label, 14) for curve in curves]
+            axes.legend(axes.lines[::2], names, fontsize=7, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def coefficient_paths(figure: Figure, study: Study) -> None:

@@ -1,6 +1,7 @@
 """Write a finished study's folder: tables, figures, the model and the report page."""
 
 import base64
+import warnings
 from importlib import resources
 from pathlib import Path
 
@@ -30,6 +31,13 @@ def remove_leftovers(folder: Path) -> None:
 def write_outputs(study: Study, record: Record, latex_digits: int) -> None:
     folder, values = study_folder(study.name), tables.pinned_values(study)
     scores, notes = tables.score_rows(study), study.notes()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figures = _draw(study, folder / "figures")
+    if any("missing from font" in str(warning.message) for warning in caught):
+        notes.append(
+            "The figures' font lacks some letters of your names, and shows boxes for them."
+        )
     grouping = tables.grouping_rows(study) if study.comparison.flattery else []
     columns = {
         "scores.tsv": tables.score_columns(study),
@@ -61,7 +69,7 @@ def write_outputs(study: Study, record: Record, latex_digits: int) -> None:
         scores=scores,
         grouping=grouping,
         notes=notes,
-        figures=_draw(study, folder / "figures"),
+        figures=figures,
         files=sorted([*columns, *texts, "model.npz"]),
         command=study.command(),
         checksum=record.sha256,

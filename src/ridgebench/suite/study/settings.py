@@ -77,6 +77,11 @@ def study_folder(name: str) -> Path:
     return Path("results", "studies", name)
 
 
+def study_inputs(settings: Settings) -> list[str]:
+    """Return the file, unless Snakemake would see a wildcard in it; its digest tracks it anyway."""
+    return [] if "{" in settings.file else [settings.file]
+
+
 def study_outputs(name: str) -> list[str]:
     """Return the files that every study writes, besides its figures."""
     return [str(study_folder(name) / output) for output in _OUTPUTS]
