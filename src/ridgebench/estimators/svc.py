@@ -9,18 +9,18 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
 from ridgebench.estimators.base import Classifier, as_weights
-from ridgebench.kernel import GaussianKernel, LinearKernel, PolynomialKernel
+from ridgebench.estimators.kernels import estimator_kernel
 from ridgebench.kernel.base import Kernel
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.solvers.kernel_svm.decomposition import Dual, Gram, solve_dual
-from ridgebench.solvers.kernel_svm.gram import EvaluatedGram, StoredGram
+from ridgebench.solvers.kernel_svm.gram import CompiledGaussianKernel, EvaluatedGram, StoredGram
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_count, as_matrix, as_positive
 from ridgebench.support.matrices import dense, is_truly_sparse, squared_row_norms
 from ridgebench.support.threads import map_in_threads
 
 # Up to this many rows, the pairs of classes share one kernel matrix.
-_SHARED_UP_TO = 500
+_SHARED_UP_TO = 2000
 # A Cholesky factorisation of more rows than this would outlast the fit.
 _MOST_CHECKED_ROWS = 400
 
@@ -80,8 +80,11 @@ class SVC(Classifier):
             max_steps,
             as_positive(self.cache_size, "cache_size") * 2**17,
         )
-        if self.kernel in ("rbf", "poly"):
-            self.gamma_ = _gamma(self.gamma, X, as_weights(sample_weight, count))
+        self.gamma_ = (
+            _gamma(self.gamma, X, as_weights(sample_weight, count))
+            if self.kernel in ("rbf", "poly")
+            else 1.0
+        )
         rows, centre = (X if is_truly_sparse(X) else dense(X)), np.zeros(X.shape[1])
         if self.kernel == "linear" and isinstance(rows, np.ndarray):
             centre = rows.sum(axis=0) / count  # the intercept absorbs it, and no digits are lost
@@ -139,10 +142,8 @@ class SVC(Classifier):
 
     def _kernel_on(self, rows: Matrix) -> Kernel:
         if self.kernel == "rbf":
-            return GaussianKernel(rows, self.gamma_)
-        if self.kernel == "poly":
-            return PolynomialKernel(rows, self.degree, self.gamma_, self.coef0)
-        return LinearKernel(rows, 0.0)
+            return CompiledGaussianKernel(rows, self.gamma_)
+        return estimator_kernel(self.kernel, rows, self.gamma_, self.degree, self.coef0)
 
     def _gram(self, X: Matrix, classes: int) -> Gram:
         everything = np.arange(X.shape[0])
@@ -151,7 +152,7 @@ class SVC(Classifier):
                 _given_kernel(self.kernel(X, X) if callable(self.kernel) else X, len(everything)),
                 everything,
             )
-        gram = EvaluatedGram(X, self._kernel_on)
+        gram = EvaluatedGram(X, self._kernel_on, self.cache_size * 2**17)
         if classes > 2 and len(everything) <= _SHARED_UP_TO:
             return StoredGram(gram.block(everything), everything)
         return gram

@@ -23,6 +23,8 @@ _OPTIONS: dict[str, Any] = {
 compiled: Any = numba.njit(cache=True, **_OPTIONS)
 # For functions that only compiled code calls: leaving out the wrapper shortens compilation.
 internal: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS)
+# For the innermost loops, which allocate nothing: counting references would outlast their work.
+inlined: Any = numba.njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
 
 _UPPER, _PLAIN = ord("U"), ord("N")
 # Relative to the diagonal: enough to carry a singular matrix through rounding.
@@ -40,7 +42,7 @@ _syrk = _bind("blas", "dsyrk", 10)
 _potrf = _bind("lapack", "dpotrf", 5)
 
 
-@internal
+@inlined
 def dot(first: Floats, second: Floats) -> float:
     total = 0.0
     for i in range(len(first)):
@@ -48,7 +50,7 @@ def dot(first: Floats, second: Floats) -> float:
     return total
 
 
-@internal
+@inlined
 def add_scaled(out: Floats, scale: float, values: Floats) -> None:
     for i in range(len(out)):
         out[i] += scale * values[i]

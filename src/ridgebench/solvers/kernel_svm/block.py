@@ -6,14 +6,8 @@ kept up to date. β is optimal when no row that can rise has a larger residual t
 
 import numpy as np
 
-from ridgebench.solvers.compiled import (
-    add_scaled,
-    assign_scaled,
-    cholesky_solve,
-    compiled,
-    damped_cholesky,
-    internal,
-)
+from ridgebench.solvers.box import descend_in_box
+from ridgebench.solvers.compiled import add_scaled, compiled, inlined, internal
 from ridgebench.support.arrays import Floats
 
 _BARRED = 1e300
@@ -23,7 +17,7 @@ _ROW_BITS = 2**16 - 1
 LARGEST_BLOCK = _ROW_BITS
 
 
-@internal
+@inlined
 def _ranked(value: float, row: int) -> int:
     return (np.float64(value).view(np.int64) & ~_ROW_BITS) | row  # type: ignore[return-value]
 
@@ -74,7 +68,7 @@ def solve_block(
 
         steps, credit = steps + 1, credit + size + 20
         if steps > size // 2 and free > 2 and credit > free * (size / 4 + free * (4 + free / 100)):
-            credit -= _newton_steps(K, lower, upper, beta, residuals)
+            credit = -size - 20 - _newton_steps(K, lower, upper, beta, residuals)
             is_stale = True
             continue
         curvature = max(own + diagonal[j] - 2 * K[i, j], least_curvature)
@@ -98,9 +92,10 @@ def solve_block(
 def _newton_steps(
     K: Floats, lower: Floats, upper: Floats, beta: Floats, residuals: Floats
 ) -> float:
-    """Minimise over the rows between their bounds, fixing each that meets one; return the work.
+    """Minimise over the rows between their bounds, fixing each that meets one.
 
     The roomiest row, the pivot, balances the others' moves, which removes the constraint on Σβ.
+    Return the work done beyond the first solve.
     """
     rows, size, pivot, most_room = np.empty(len(beta), np.intp), 0, 0, 0.0
     for k in range(len(beta)):
@@ -112,62 +107,19 @@ def _newton_steps(
             rows[size] = k
             size += 1
     rows[size] = pivot
-    matrix, pull, move, before = (
-        np.empty((size, size)),
-        np.empty(size),
-        np.empty(size + 1),
-        np.empty(len(beta)),
-    )
-    assign_scaled(before, 1.0, beta)
-    for a in range(size):
-        k = rows[a]
-        pull[a] = residuals[k] - residuals[pivot]
-        for b in range(a + 1):
-            matrix[a, b] = K[k, rows[b]] - K[pivot, rows[b]] - K[pivot, k] + K[pivot, pivot]
-        matrix[a, a] += 1e-14 * (K[k, k] + K[pivot, pivot])  # the rounding of that difference
-    factor = damped_cholesky(matrix)
-    work = size * (len(beta) / 4 + size * (4 + size / 100))
-
-    while True:
-        assign_scaled(move[:size], 1.0, pull)
-        cholesky_solve(factor, move[:size])
-        move[size] = 0.0
-        for a in range(size):
-            move[size] -= move[a]
-        step, blocker = 1.0, -1
-        for a in range(size + 1):
-            k = rows[a]
-            room = (upper[k] if move[a] > 0 else lower[k]) - beta[k]
-            if step * abs(move[a]) > abs(room):
-                step, blocker = abs(room / move[a]), a
-        for a in range(size + 1):
-            k = rows[a]
-            beta[k] = min(max(beta[k] + step * move[a], lower[k]), upper[k])
-            if a == blocker:
-                beta[k] = upper[k] if move[a] > 0 else lower[k]
-        if blocker < 0 or blocker == size:
-            break
-        assign_scaled(pull, 1 - step, pull)
-        pull[blocker] = 0.0
-        _drop_from_factor(factor, blocker)
-        work += size * size / 2
+    matrix, pull = np.empty((size, size)), np.empty(size)
+    least, most = np.empty(size + 1), np.empty(size + 1)
     for a in range(size + 1):
-        add_scaled(residuals, before[rows[a]] - beta[rows[a]], K[rows[a]])
-    return work
-
-
-@internal
-def _drop_from_factor(factor: Floats, dropped: int) -> None:
-    """Turn one row and column of LLᵀ into the identity's, by plane rotations at O(size²)."""
-    size = len(factor)
-    cosines, sines = np.empty(size), np.empty(size)
-    for b in range(dropped + 1):
-        factor[dropped, b] = 1.0 if b == dropped else 0.0
-    for a in range(dropped + 1, size):
-        extra, factor[a, dropped] = factor[a, dropped], 0.0
-        for b in range(dropped + 1, a):
-            entry = factor[a, b]
-            factor[a, b] = cosines[b] * entry + sines[b] * extra
-            extra = cosines[b] * extra - sines[b] * entry
-        length = np.sqrt(factor[a, a] ** 2 + extra**2)
-        cosines[a], sines[a], factor[a, a] = factor[a, a] / length, extra / length, length
+        k = rows[a]
+        least[a], most[a] = lower[k] - beta[k], upper[k] - beta[k]
+        if a < size:
+            pull[a] = residuals[k] - residuals[pivot]
+            for b in range(a + 1):
+                matrix[a, b] = K[k, rows[b]] - K[pivot, rows[b]] - K[pivot, k] + K[pivot, pivot]
+            matrix[a, a] += 1e-14 * (K[k, k] + K[pivot, pivot])  # the rounding of that difference
+    moves, solves = descend_in_box(matrix, pull, least, most)
+    for a in range(size + 1):
+        k, move = rows[a], moves[a]
+        beta[k] = upper[k] if move == most[a] else lower[k] if move == least[a] else beta[k] + move
+        add_scaled(residuals, -move, K[k])
+    return (solves - 1) * size * size / 2

@@ -86,8 +86,8 @@ def _working_set(
     can_rise, can_fall = beta < upper, beta > lower
     chosen = can_rise & can_fall
     free = np.count_nonzero(chosen)
-    new = max(_NEW_ROWS, free)
-    if count <= min(1.3 * (free + new), largest):
+    new = max(_NEW_ROWS, free // 3)
+    if count <= min(1.2 * (free + new), largest):
         return np.arange(count)
     if free + _NEW_ROWS > largest:
         chosen[:], new = False, min(largest, 4 * _NEW_ROWS)

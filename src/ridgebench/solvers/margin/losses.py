@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgebench.solvers.compiled import compiled, internal
+from ridgebench.solvers.elementary import exp_below_zero, log1p_below_one
 from ridgebench.support.arrays import Floats
 
 RAMP, LOGISTIC, MULTINOMIAL = range(3)
@@ -55,9 +56,9 @@ def evaluate(loss: Loss, point: Point, change: Floats, step: float) -> tuple[flo
     if loss.kind == LOGISTIC:
         for i in range(len(targets)):
             margin = targets[i] * (scores[i] + step * moves[i])
-            odds = math.exp(-abs(margin))
+            odds = exp_below_zero(-abs(margin))
             likelier = 1 / (1 + odds)
-            value += weights[i] * (math.log1p(odds) + max(-margin, 0.0))
+            value += weights[i] * (log1p_below_one(odds) + max(-margin, 0.0))
             slopes[i] = -weights[i] * targets[i] * likelier * (odds if margin > 0 else 1.0)
             curvatures[i] = weights[i] * odds * likelier * likelier
     else:
@@ -82,15 +83,21 @@ def _multinomial(
     classes, rows = scores.shape
     value = first = second = 0.0
     for i in range(rows):
-        weight, target, top = loss.weights[i], int(loss.targets[i]), -np.inf
+        top = -np.inf
         for c in range(classes):
             shares[c, i] = scores[c, i] + step * change[c, i]
             top = max(top, shares[c, i])
-        value += weight * (top - shares[target, i])
+        for c in range(classes):
+            shares[c, i] -= top
+        value -= loss.weights[i] * shares[int(loss.targets[i]), i]
+    for c in range(classes):
+        for i in range(rows):
+            shares[c, i] = exp_below_zero(shares[c, i])
+    for i in range(rows):
+        weight, target = loss.weights[i], int(loss.targets[i])
         # The other classes are summed apart, since 1 − p loses its digits as p nears 1.
         others = 0.0
         for c in range(classes):
-            shares[c, i] = math.exp(shares[c, i] - top)
             others += shares[c, i] if c != target else 0.0
         own = shares[target, i]
         value += weight * math.log1p(others if own == 1 else others + own - 1)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ridgebench.solvers.margin.dual import dual_ascent
 from ridgebench.solvers.margin.losses import LOGISTIC, MULTINOMIAL, RAMP, Loss
 from ridgebench.solvers.margin.newton import newton_path
 from ridgebench.solvers.margin.proximal import proximal_newton
@@ -14,6 +15,7 @@ from ridgebench.support.threads import map_in_threads
 # A Hessian of more unknowns than this is never formed: with its factors it would pass 400 MB.
 _LARGEST_HESSIAN = 4000
 _STIFFEST = 1e6
+_PASSES = 100.0
 
 
 class Problem(NamedTuple):
@@ -66,54 +68,79 @@ def _path(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats) -> 
     penalised, w = np.ones(outputs * X.shape[1]), np.zeros(outputs * X.shape[1])
     if problem.intercept:
         penalised[X.shape[1] - 1 :: X.shape[1]] = 0.0
-    if problem.loss == "hinge":
-        results = _hinge_path(problem, X, loss, penalised, 1 / Cs, w)
+    if problem.loss == "hinge" or (problem.loss == "squared_hinge" and _is_wide(problem, X)):
+        solutions, steps, optimality = _dual_path(problem, X, loss, penalised, Cs)
+    elif problem.l1_ratio:
+        solutions, (steps, optimality) = np.empty((len(Cs), len(w))), np.empty((2, len(Cs)))
+        for k, C in enumerate(Cs):
+            lasso, ridge = np.outer([problem.l1_ratio, 1 - problem.l1_ratio], penalised / C)
+            limits = problem.tol, problem.max_iter
+            steps[k], optimality[k] = proximal_newton(X, loss, lasso, ridge, w, *limits)
+            solutions[k] = w
     else:
-        results = _smooth_path(problem, X, loss, penalised, 1 / Cs, w)
-    return Path(results[0].reshape(len(Cs), outputs, -1), *results[1:])
+        solutions, steps, optimality = _newton(problem, X, loss, penalised, Cs, w)
+    return Path(solutions.reshape(len(Cs), outputs, -1), steps, optimality)
 
 
-def _smooth_path(
-    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, strengths: Floats, start: Floats
+def _is_wide(problem: Problem, X: Matrix) -> bool:
+    return not problem.l1_ratio and X.shape[1] > max(X.shape[0] / 4, 64)
+
+
+def _newton(
+    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, Cs: Floats, start: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    limits = problem.tol, problem.max_iter
-    if not problem.l1_ratio:
-        cost = _factor_cost(X, len(start) // X.shape[1])
-        return newton_path(as_rows(X), loss, penalised, strengths, start, cost, *limits)
-    solutions, reports = np.empty((len(strengths), len(start))), np.empty((2, len(strengths)))
-    w = start.copy()
-    for k, strength in enumerate(strengths):
-        lasso, ridge = (
-            strength * share * penalised for share in (problem.l1_ratio, 1 - problem.l1_ratio)
-        )
-        reports[:, k] = proximal_newton(X, loss, lasso, ridge, w, *limits)
+    cost, limits = _factor_cost(X, len(start) // X.shape[1]), (problem.tol, problem.max_iter)
+    return newton_path(as_rows(X), loss, penalised, 1 / Cs, start, cost, *limits)
+
+
+def _dual_path(
+    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, Cs: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Solve each SVM from the start that dual coordinate ascent finds."""
+    solutions, (steps, optimality) = np.empty((len(Cs), X.shape[1])), np.empty((2, len(Cs)))
+    alphas, w = np.zeros(X.shape[0]), np.zeros(X.shape[1])
+    if problem.loss == "hinge":
+        loss = loss._replace(cap=1.0)
+    for k, C in enumerate(Cs):
+        if k and problem.loss == "hinge":
+            np.minimum(alphas, C * loss.weights, out=alphas)
+        w = np.where(penalised, X.T @ (alphas * loss.targets), w) if k else w
+        passes = _PASSES if _is_wide(problem, X) else _PASSES / 10
+        dual_ascent(as_rows(X), loss, C, problem.intercept, passes, alphas, w)
+        if problem.loss == "hinge":
+            shifts = alphas / np.where(loss.weights, C * loss.weights, 1.0)
+            w, shifts, steps[k], optimality[k] = _hinge(
+                problem, X, loss._replace(shifts=shifts), penalised, C, w
+            )
+            alphas = C * loss.weights * shifts
+        else:
+            (w,), (steps[k],), (optimality[k],) = _newton(
+                problem, X, loss, penalised, Cs[k : k + 1], w
+            )
         solutions[k] = w
-    return solutions, reports[0], reports[1]
+    return solutions, steps, optimality
 
 
-def _hinge_path(
-    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, strengths: Floats, w: Floats
-) -> tuple[Floats, Floats, Floats]:
+def _hinge(
+    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, C: float, w: Floats
+) -> tuple[Floats, Floats, int, float]:
     """Minimise the hinge loss by the method of multipliers, each round a smooth problem.
 
     A round's slopes are multipliers aᵢ in [0, 1] for which its solution minimises the Lagrangian.
-    So the duality gap is Σᵢ weightᵢ·(max(mᵢ, 0) − aᵢ·mᵢ), where mᵢ is 1 − margin.
+    So the duality gap is Σᵢ weightᵢ·(max(mᵢ, 0) − aᵢ·mᵢ), where mᵢ is 1 − margin. Return the
+    solution, the multipliers, the rounds and the relative gap.
     """
-    solutions, (steps, gaps) = np.empty((len(strengths), len(w))), np.zeros((2, len(strengths)))
-    inner = problem._replace(tol=problem.tol / 100)
-    for k, strength in enumerate(strengths):
-        loss, gaps[k] = loss._replace(stiffness=1.0, cap=1.0), np.inf
-        while gaps[k] > problem.tol and steps[k] < problem.max_iter:
-            (w,), _, (decrement,) = _smooth_path(inner, X, loss, penalised, strengths[k : k + 1], w)
-            shortfalls = 1 - loss.targets * (X @ w)
-            multipliers = np.clip(loss.shifts + loss.stiffness * shortfalls, 0.0, 1.0)
-            hinges = np.maximum(shortfalls, 0.0)
-            objective = loss.weights @ hinges + strength * (penalised @ w**2) / 2
-            gaps[k] = decrement + loss.weights @ (hinges - multipliers * shortfalls) / objective
-            loss = loss._replace(shifts=multipliers, stiffness=min(4 * loss.stiffness, _STIFFEST))
-            steps[k] += 1
-        solutions[k] = w
-    return solutions, steps, gaps
+    inner, rounds, gap = problem._replace(tol=problem.tol / 10), 0, np.inf
+    while gap > problem.tol and rounds < problem.max_iter:
+        (w,), _, (decrement,) = _newton(inner, X, loss, penalised, np.array([C]), w)
+        shortfalls = 1 - loss.targets * (X @ w)
+        multipliers = np.clip(loss.shifts + loss.stiffness * shortfalls, 0.0, 1.0)
+        hinges = np.maximum(shortfalls, 0.0)
+        objective = loss.weights @ hinges + penalised @ w**2 / (2 * C)
+        gap = decrement + loss.weights @ (hinges - multipliers * shortfalls) / objective
+        loss = loss._replace(shifts=multipliers, stiffness=min(5 * loss.stiffness, _STIFFEST))
+        rounds += 1
+    return w, loss.shifts, rounds, gap
 
 
 def _factor_cost(X: Matrix, outputs: int) -> float:

@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from ridgebench.solvers.compiled import (
-    add_scaled,
-    cholesky_solve,
-    compiled,
-    damped_cholesky,
-    internal,
-)
+from ridgebench.solvers.box import descend_in_box
+from ridgebench.solvers.compiled import add_scaled, compiled, inlined, internal
 from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
 from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
 from ridgebench.support.arrays import Floats, Indices, Matrix
@@ -17,6 +12,8 @@ from ridgebench.support.arrays import Floats, Indices, Matrix
 _LARGEST_HESSIAN = 500
 _LEAST_GROWTH = 50
 _MOST_SWEEPS = 500
+# Far from the minimum, the model is solved until a sweep gains this share of all before it.
+_ROUGH = 1e-3
 
 
 def proximal_newton(
@@ -47,8 +44,9 @@ def proximal_newton(
         part_rows = rows if part is X else as_rows(part)
         places = outputs * len(used) + np.searchsorted(used, columns)
         if shape[0] * len(used) <= _LARGEST_HESSIAN * (3 if isinstance(X, np.ndarray) else 1):
+            inner_tol = _ROUGH if decrement > 0.01 else 1e-8
             lower = hessian(part_rows, loss, point.curvatures)
-            _minimise_on_hessian(lower, places, gradient[free], kinks, bends, new)
+            _minimise_on_hessian(lower, places, gradient[free], kinks, bends, new, inner_tol)
         else:
             transposed = as_rows(part.T if isinstance(X, np.ndarray) else part.T.tocsr())
             _minimise_on_columns(transposed, loss, point, places, gradient[free], kinks, bends, new)
@@ -83,7 +81,7 @@ def _working_set(w: Floats, gradient: Floats, lasso: Floats) -> tuple[Indices, b
     return np.flatnonzero(is_free), is_complete
 
 
-@internal
+@inlined
 def _coordinate_move(value: float, slope: float, curvature: float, lasso: float) -> float:
     """Return the change that minimises the model along one coordinate."""
     if curvature <= 0:  # flat: any move downhill serves, and the line search shortens it
@@ -94,7 +92,13 @@ def _coordinate_move(value: float, slope: float, curvature: float, lasso: float)
 
 @compiled
 def _minimise_on_hessian(
-    lower: Floats, places: Indices, slopes: Floats, lasso: Floats, ridge: Floats, w: Floats
+    lower: Floats,
+    places: Indices,
+    slopes: Floats,
+    lasso: Floats,
+    ridge: Floats,
+    w: Floats,
+    tol: float,
 ) -> None:
     """Minimise the model by coordinate descent, with exact solves where that is slow."""
     size = len(w)
@@ -103,7 +107,8 @@ def _minimise_on_hessian(
         for b in range(a + 1):
             matrix[a, b] = matrix[b, a] = lower[places[a], places[b]]
         matrix[a, a] += ridge[a]
-    total, patience = 0.0, 3 + size // 20
+    total, patience = 0.0, 3 + size // 10
+    solve_at = patience
     for sweep in range(1, _MOST_SWEEPS):
         gain = 0.0
         for j in range(size):
@@ -113,41 +118,38 @@ def _minimise_on_hessian(
                 add_scaled(slopes, move, matrix[j])
                 gain += matrix[j, j] * move * move
         total += gain
-        if gain <= 1e-10 * total and (sweep > patience or not gain):
+        # Small gains may only mean bad conditioning, so a tight tolerance waits for an exact solve.
+        if gain <= tol * total and (sweep > patience or not gain or tol >= _ROUGH):
             break
-        if sweep % patience == 0:
-            for _ in range(20):
-                if _solve_on_support(matrix, slopes, lasso, w):
-                    break
+        if sweep == solve_at:
+            solve_at += patience + _solve_on_support(matrix, slopes, lasso, w)
 
 
 @internal
-def _solve_on_support(matrix: Floats, slopes: Floats, lasso: Floats, w: Floats) -> bool:
-    """Go towards the minimum with the present signs; return False if a zero stopped the move."""
+def _solve_on_support(matrix: Floats, slopes: Floats, lasso: Floats, w: Floats) -> int:
+    """Minimise over the non-zero coefficients, none changing sign; return the number of solves."""
     support, size = np.empty(len(w), np.intp), 0
     for j in range(len(w)):
         if w[j] or not lasso[j]:
             support[size] = j
             size += 1
     if not size:
-        return True
-    block, move = np.empty((size, size)), np.empty(size)
+        return 0
+    block, pull = np.empty((size, size)), np.empty(size)
+    least, most = np.empty(size + 1), np.empty(size + 1)
+    least[size], most[size] = -np.inf, np.inf
     for a in range(size):
         j = support[a]
-        move[a] = -slopes[j] - (lasso[j] if w[j] > 0 else -lasso[j])
+        pull[a] = -slopes[j] - (lasso[j] if w[j] > 0 else -lasso[j])
+        least[a] = -w[j] if lasso[j] and w[j] > 0 else -np.inf
+        most[a] = -w[j] if lasso[j] and w[j] < 0 else np.inf
         for b in range(a + 1):
             block[a, b] = matrix[j, support[b]]
-    cholesky_solve(damped_cholesky(block), move)
-    step, blocker = 1.0, -1
+    moves, solves = descend_in_box(block, pull, least, most)
     for a in range(size):
-        j = support[a]
-        if lasso[j] and w[j] * (w[j] + step * move[a]) < 0:
-            step, blocker = -w[j] / move[a], j
-    for a in range(size):
-        j = support[a]
-        w[j] = 0.0 if j == blocker else w[j] + step * move[a]
-        add_scaled(slopes, step * move[a], matrix[j])
-    return blocker < 0
+        w[support[a]] += moves[a]
+        add_scaled(slopes, moves[a], matrix[support[a]])
+    return solves
 
 
 @compiled

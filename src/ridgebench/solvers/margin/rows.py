@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ridgebench.solvers.compiled import add_gram, compiled, internal
+from ridgebench.solvers.compiled import add_gram, compiled, inlined, internal
 from ridgebench.solvers.margin.losses import Loss
 from ridgebench.support.arrays import Floats, Matrix
 
@@ -36,8 +36,8 @@ def as_rows(matrix: Matrix) -> Rows:
     return Rows(matrix.data, columns, matrix.indptr.astype(np.uint64), width)
 
 
-@internal
-def _row_dot(rows: Rows, i: int, vector: Floats, output: int) -> float:
+@inlined
+def row_dot(rows: Rows, i: int, vector: Floats, output: int) -> float:
     start, stop, offset = rows.bounds[i], rows.bounds[i + 1], np.uint64(output * rows.width)
     total = 0.0
     if len(rows.columns):
@@ -49,8 +49,8 @@ def _row_dot(rows: Rows, i: int, vector: Floats, output: int) -> float:
     return total
 
 
-@internal
-def _add_row(rows: Rows, i: int, scale: float, vector: Floats, output: int) -> None:
+@inlined
+def add_row(rows: Rows, i: int, scale: float, vector: Floats, output: int) -> None:
     start, stop, offset = rows.bounds[i], rows.bounds[i + 1], np.uint64(output * rows.width)
     if len(rows.columns):
         for entry in range(start, stop):
@@ -65,7 +65,7 @@ def multiply(rows: Rows, coefficients: Floats, scores: Floats) -> None:
     """Set `scores`, (outputs, rows), to those of the coefficients."""
     for i in range(scores.shape[1]):
         for c in range(len(scores)):
-            scores[c, i] = _row_dot(rows, i, coefficients, c)
+            scores[c, i] = row_dot(rows, i, coefficients, c)
 
 
 @compiled
@@ -74,7 +74,7 @@ def add_gradient(rows: Rows, slopes: Floats, out: Floats) -> None:
     for i in range(slopes.shape[1]):
         for c in range(len(slopes)):
             if slopes[c, i]:
-                _add_row(rows, i, slopes[c, i], out, c)
+                add_row(rows, i, slopes[c, i], out, c)
 
 
 @internal
@@ -85,10 +85,10 @@ def add_hessian_product(
     if outputs == 1:
         for i in range(count):
             if curvatures[0, i]:
-                _add_row(
+                add_row(
                     rows,
                     i,
-                    curvatures[0, i] * _row_dot(rows, i, vector, outputs - 1),
+                    curvatures[0, i] * row_dot(rows, i, vector, outputs - 1),
                     out,
                     outputs - 1,
                 )
@@ -97,10 +97,10 @@ def add_hessian_product(
     for i in range(count):
         mean = 0.0
         for c in range(outputs):
-            moves[c] = _row_dot(rows, i, vector, c)
+            moves[c] = row_dot(rows, i, vector, c)
             mean += curvatures[c, i] * moves[c]
         for c in range(outputs):
-            _add_row(rows, i, loss.weights[i] * curvatures[c, i] * (moves[c] - mean), out, c)
+            add_row(rows, i, loss.weights[i] * curvatures[c, i] * (moves[c] - mean), out, c)
 
 
 @internal
