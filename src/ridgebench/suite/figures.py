@@ -18,6 +18,7 @@ def draw_figures(script: Path, results: Results, folder: Path) -> None:
                 # The first sentence alone: the rest holds paths, which differ between machines.
                 notice = textwrap.fill(f"Not run. {results.not_run.partition(':')[0]}.", 50)
                 figure.set_size_inches(5.5, 1)
+                figure.set_layout_engine("none")
                 figure.text(0.5, 0.5, plain(notice), ha="center", va="center", color=COLORS[1])
             else:
                 getattr(module, name)(figure, results)

@@ -48,7 +48,10 @@ def launch(
     state = directory.absolute() / ".snakemake"
     state.mkdir(parents=True, exist_ok=True)
     command = snakemake_command(WORKFLOW / "Snakefile", state / "launch-config.json")
-    command += ["--cores", str(cores or usable_cores()), *arguments]
+    # On a cluster, this machine's cores would cap the sum over all jobs.
+    if cores or not any(argument.startswith(("--profile", "--executor")) for argument in arguments):
+        command += ["--cores", str(cores or usable_cores())]
+    command += arguments
     try:
         with _sole_run(state) as lock:
             (state / "launch-config.json").write_text(json.dumps(dict(config or {})))
