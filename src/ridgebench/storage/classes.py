@@ -7,23 +7,21 @@ also has its fitted attributes, whose names end in an underscore.
 import importlib
 import inspect
 import re
-from functools import cache
 from typing import Any
 
 import ridgebench.estimators
 import ridgebench.kernel
 import ridgebench.predictor
 
+_is_class_name = re.compile(r"[A-Z]").match
 _SPLITTERS = (
     *("KFold", "GroupKFold", "StratifiedKFold", "StratifiedGroupKFold", "TimeSeriesSplit"),
     *("RepeatedKFold", "RepeatedStratifiedKFold", "LeaveOneOut", "LeaveOneGroupOut"),
     *("ShuffleSplit", "GroupShuffleSplit", "StratifiedShuffleSplit", "PredefinedSplit"),
 )
 _MODULES = {
-    **{
-        name: "ridgebench.estimators" for name in ridgebench.estimators.__all__ if name[0].isupper()
-    },
-    **dict.fromkeys(ridgebench.predictor.__all__, "ridgebench.predictor"),
+    **dict.fromkeys(filter(_is_class_name, dir(ridgebench.estimators)), "ridgebench.estimators"),
+    **dict.fromkeys(filter(_is_class_name, dir(ridgebench.predictor)), "ridgebench.predictor"),
     **dict.fromkeys(ridgebench.kernel.__all__, "ridgebench.kernel"),
     **dict.fromkeys(_SPLITTERS, "sklearn.model_selection"),
     "StudyModel": "ridgebench.storage.study_model",
@@ -62,7 +60,10 @@ def is_model(value: Any) -> bool:
 def arguments_of(value: Any) -> dict[str, Any]:
     # Repeated splitters keep some of their arguments in `cvargs`.
     held = {**getattr(value, "cvargs", {}), **vars(value)}
-    return {name: held[_ATTRIBUTES.get(name, name)] for name in _argument_names(type(value))}
+    return {
+        name: held[_ATTRIBUTES.get(name, name)]
+        for name in inspect.signature(type(value)).parameters
+    }
 
 
 def fitted_attributes_of(value: Any) -> dict[str, Any]:
@@ -83,8 +84,3 @@ def build(name: str, arguments: dict[str, Any], fitted: dict[str, Any]) -> Any:
 
 def _class_named(name: str) -> Any:
     return getattr(importlib.import_module(_MODULES[name]), name)
-
-
-@cache
-def _argument_names(kind: type) -> tuple[str, ...]:
-    return tuple(inspect.signature(kind).parameters)

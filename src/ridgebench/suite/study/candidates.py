@@ -32,6 +32,10 @@ class Training(NamedTuple):
     seed: int
 
     @property
+    def scoring(self) -> str:
+        return "accuracy" if self.classes else "neg_mean_squared_error"
+
+    @property
     def exact_cv(self) -> Any:
         """Ridge models leave out one row at a time, unless that would split a group."""
         return self.splits if self.grouped else None
@@ -106,7 +110,7 @@ def baseline(data: Training) -> Fit:
 
 def _ridge(data: Training) -> Fit:
     kind = estimators.RidgeClassifierCV if data.classes else estimators.RidgeCV
-    model = kind(cv=data.exact_cv).fit(data.X, data.y)
+    model = kind(cv=data.exact_cv, scoring=data.scoring).fit(data.X, data.y)
     return Fit(
         model, [_curve("", model.alphas_, model.cv_scores_, model.alpha_, len(data.classes))]
     )
@@ -148,7 +152,9 @@ def _kernel_ridge(basis: int | None, data: Training) -> Fit:
     spread = squared_row_norms(data.X).mean() - means @ means
     factors = [1 / 8, 1] if len(data.y) > MANY_ROWS else [1 / 64, 1 / 16, 1 / 4, 1, 4]
     gammas = np.array(factors) / (spread if spread > 0 else 1.0)
-    model = kind(gammas=gammas, n_basis=basis, random_state=data.seed, cv=data.exact_cv)
+    model = kind(
+        gammas=gammas, n_basis=basis, random_state=data.seed, cv=data.exact_cv, scoring=data.scoring
+    )
     model.fit(data.X, data.y)
     curves = [
         _curve(

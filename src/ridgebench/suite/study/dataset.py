@@ -120,7 +120,7 @@ def _from_table(file: TextFile, settings: Settings) -> Dataset:
 
 
 def _refuse_two_roles(settings: Settings) -> None:
-    roles = {
+    roles: dict[str, list[Any]] = {
         "--target": [settings.target],
         "--groups": [settings.groups],
         "--ignore": settings.ignore,

@@ -100,7 +100,8 @@ def confusion(figure: Figure, study: Study) -> None:
     places = range(0, len(classes), math.ceil(len(classes) / _MOST_LABELLED_CLASSES))
     labels = [_label(classes[k], 16) for k in places]
     is_crowded = max(map(len, labels)) * len(labels) > 40
-    axes.set_xticks(places, labels, **({"rotation": 40, "ha": "right"} if is_crowded else {}))
+    angle, alignment = (40, "right") if is_crowded else (0, "center")
+    axes.set_xticks(places, labels, rotation=angle, ha=alignment)
     axes.set_yticks(places, labels)
     axes.set(xlabel=f"Predicted by {winner}", ylabel=f"Actual {_label(study.data.target.name, 24)}")
     axes.grid(False)

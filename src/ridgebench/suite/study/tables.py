@@ -41,7 +41,7 @@ def grouping_columns(study: Study) -> dict[str, Any]:
 def prediction_columns(study: Study) -> dict[str, Any]:
     """One row an example, and one column for each model's held-out prediction."""
     data, held_out = study.data, study.validation.held_out
-    columns = dict([data.places]) | {"fold": held_out.folds + 1}
+    columns: dict[str, Any] = dict([data.places]) | {"fold": held_out.folds + 1}
     if data.groups is not None:
         columns["group"] = data.groups
     if data.target.classes is None:
