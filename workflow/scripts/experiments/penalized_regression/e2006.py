@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from scipy import sparse
+from sklearn.model_selection import KFold
 
-from ridgebench.estimators import ElasticNetCV, Lasso, LinearRegression, Ridge
+from ridgebench.estimators import ElasticNet, ElasticNetCV, Lasso, LinearRegression, Ridge
 from ridgebench.suite.experiment import Experiment
 from ridgebench.support.arrays import Floats, Matrix
 
@@ -17,6 +19,21 @@ MEMORY_MB = 8000
 THREADS = 2
 
 SPLITS = 6
+ALPHAS, L1_RATIOS = [1.0, 0.5, 0.25, 0.1, 0.05, 0.01, 0.001], [0.1, 0.5, 0.9, 0.99]
+
+
+def normalized(X: Matrix, training: Matrix) -> Matrix:
+    return X @ sparse.diags_array(1 / column_norms(training))
+
+
+def tuned_net(X: Matrix, y: Floats) -> ElasticNet:
+    """Normalize inside each fold: norms from all rows would hide how rare words extrapolate."""
+    errors = np.zeros((len(L1_RATIOS), len(ALPHAS)))
+    for train, test in KFold(3).split(X):
+        search = ElasticNetCV(l1_ratio=L1_RATIOS, alphas=ALPHAS, cv=[(train, test)])
+        errors += search.fit(normalized(X, X[train]), y).mse_path_.reshape(errors.shape)
+    mix, penalty = np.unravel_index(errors.argmin(), errors.shape)
+    return ElasticNet(alpha=ALPHAS[penalty], l1_ratio=L1_RATIOS[mix])
 
 
 def score_models(X: Matrix, X_test: Matrix, y: Floats, y_test: Floats) -> dict[str, Any]:
@@ -24,17 +41,14 @@ def score_models(X: Matrix, X_test: Matrix, y: Floats, y_test: Floats) -> dict[s
         model.fit(train, y - offset)
         return [r2(y, model.predict(train) + offset), r2(y_test, model.predict(test) + offset)]
 
-    scaling = sparse.diags_array(1 / column_norms(X))
-    Z, Z_test = X @ scaling, X_test @ scaling
-    alphas = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0]
-    tuned = ElasticNetCV(l1_ratio=[0.1, 0.5, 0.9, 0.99], alphas=alphas, cv=3)
+    Z, Z_test = normalized(X, X), normalized(X_test, X)
     return {
         # Given sparse input, these two then centred only the target and ignored `normalize`.
         "ols_r2": scores(LinearRegression(fit_intercept=False), X, X_test, y.mean()),
         "ridge_r2": scores(Ridge(alpha=0.01, fit_intercept=False), X, X_test, y.mean()),
         "normalized_ridge_r2": scores(Ridge(alpha=0.01), Z, Z_test),
         "lasso_r2": scores(Lasso(alpha=0.01), Z, Z_test),
-        "tuned_net_r2": scores(tuned, Z, Z_test),
+        "tuned_net_r2": scores(tuned_net(X, y), Z, Z_test),
     }
 
 

@@ -106,8 +106,9 @@ def housing_coefficients(figure: Figure, results: Results) -> None:
         if model != "ols":  # the talk plots these without printing them
             mark_published(axes, results.published(check), features.index)
         axes.set(title=MODELS[model], xlabel="Coefficient")
+        axes.tick_params(axis="x", labelsize=7)
     axes.set_xscale("symlog", linthresh=1e-3)
-    axes.set(xticks=[-1, 0, 1], xlim=(-60, 60))
+    axes.set(xticks=[-10, -0.01, 0, 0.01, 10], xlim=(-60, 60))
     axes.xaxis.set_major_formatter(power_of_ten)
     label_rows(axes, features.feature)
     legend_above(axes)

@@ -1,0 +1,29 @@
+"""The pages on the tutorials keep up with the scripts and the reference files."""
+
+import re
+from pathlib import Path
+
+from ridgebench.suite.reference import read_reference
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_errata_page_lists_exactly_the_errata_that_are_checked():
+    checked = {
+        f"{path.stem}/{experiment}/{check.name}"
+        for path in (ROOT / "config/reference").glob("*.yaml")
+        for experiment, checks in read_reference(path).items()
+        for check in checks.values()
+        if check.erratum
+    }
+    page = (ROOT / "docs/errata.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`(\w+/\w+/\w+)`", page)) == checked
+
+
+def test_every_experiment_is_described_under_its_tutorial():
+    sections = (ROOT / "docs/tutorials.md").read_text(encoding="utf-8").split("\n## ")
+    scripts = list((ROOT / "workflow/scripts/experiments").glob("*/[a-z]*.py"))
+    assert scripts
+    for script in scripts:
+        (section,) = (text for text in sections if text.startswith(f"`{script.parent.name}`"))
+        assert f"`{script.stem}`" in section
