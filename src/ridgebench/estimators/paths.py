@@ -46,6 +46,8 @@ def enet_path(
     the length of an automatic grid (100) that ends at `eps` times its start.
     """
     X = as_matrix(X.T, "X").T if is_by_columns(X) else as_matrix(X, "X")
+    if not X.shape[1]:
+        raise ValueError("X must have at least one column")
     Y = as_targets(y, "y", X.shape[0])
     if Y.shape[1] > 1:
         # scikit-learn switches to the multi-task penalty here, which is another model.
@@ -98,6 +100,7 @@ def alpha_grid(
         if grid.ndim != 1 or grid.size == 0 or grid.min() < 0:
             raise ValueError("alphas must be a count, or a non-empty list of numbers from 0 on")
         return np.sort(grid)[::-1].copy()
+    require_memory(count * (problem.width + 8.0), f"A path of {count:,} alphas", "use fewer alphas")
     first, last = _grid_ends(problem, l1_ratio, eps, positive)
     return first * (last / first) ** (np.arange(count) / max(count - 1, 1))
 

@@ -21,7 +21,7 @@ LARGEST_GRAM = 4096
 _PENALTIES_PER_CHECK = 6
 _ALWAYS_EXACT = 256
 _LEAST_GROWTH = 32
-_LEAST_SPARSE_GROWTH = 256
+_LEAST_SPARSE_GROWTH = 128
 _ROUGH_TOL = 1e-4
 
 
@@ -48,8 +48,7 @@ class WorkingSet:
         strengths = self._strengths(self._beta[None])[0]
         reached, failed, is_rough = max(strengths.max(), l1s[0]), False, True
         while (done := len(values)) < len(l1s):
-            is_exact = len(self._columns) <= self._exact_up_to
-            batch = slice(done, done + (_PENALTIES_PER_CHECK if is_exact else 1))
+            batch = slice(done, done + (_PENALTIES_PER_CHECK if self._is_exact() else 1))
             if not failed:
                 # Pulls mostly shrink in step with l1; those that do not are caught below.
                 self._grow(strengths, max(2 * l1s[batch][-1] - reached, 0.8 * reached))
@@ -72,6 +71,11 @@ class WorkingSet:
             row[: len(beta)] = beta
         used = stacked.any(axis=0)
         return path._replace(columns=self._columns.indices[used], values=stacked[:, used])
+
+    def _is_exact(self) -> bool:
+        size = len(self._columns)
+        is_thin = size <= 4 * _ALWAYS_EXACT and np.count_nonzero(self._beta) <= _ALWAYS_EXACT // 2
+        return bool(size <= self._exact_up_to or is_thin)
 
     def _strengths(self, coefficients: Floats) -> Floats:
         """Return the pulls on the columns outside the set, with −∞ for those inside."""
@@ -97,7 +101,7 @@ class WorkingSet:
         While the set is still being found descent stops early, and the answer is not final.
         """
         size, goal = len(self._columns), self._settings.tol * self._square
-        if size <= self._exact_up_to:
+        if self._is_exact():
             return self._solve_exactly(l1s, l2s), True
         tol = max(self._settings.tol, _ROUGH_TOL if is_rough else 0.0)
         most = self._settings.max_iter
