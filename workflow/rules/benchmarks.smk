@@ -7,13 +7,13 @@ BENCHMARK_FIGURES = expand(
 
 
 rule benchmarks:
+    """Time the library beside its peers, and fail if one of our answers is wrong or missing."""
     input:
         BENCHMARK_FIGURES,
         markdown="results/benchmarks.md",
         table="results/benchmarks.tsv",
     log:
         "logs/benchmarks/check.log",
-    """Time the library beside its peers, and fail if one of our answers is wrong or missing."""
     localrule: True
     conda:
         ENVIRONMENT
@@ -28,7 +28,7 @@ rule benchmarks:
 
 
 rule time_jobs:
-    """Run the jobs one at a time. It takes every core, so that nothing runs beside it."""
+    """Run the jobs one at a time. Its threads are capped at --cores, so nothing runs beside it."""
     input:
         fetched(["a1a", "breast_cancer", "housing"]),
     output:
@@ -38,7 +38,7 @@ rule time_jobs:
         libraries="logs/benchmarks/libraries.log",
     conda:
         ENVIRONMENT
-    threads: workflow.cores
+    threads: 1024
     resources:
         mem_mb=12000,
         runtime=60,
