@@ -22,7 +22,7 @@ class LinearSVC(MarginClassifier):
         C: float = 1.0,
         fit_intercept: bool = True,
         class_weight: Any = None,
-        tol: float = 1e-8,
+        tol: float = 1e-6,
         max_iter: int = 1000,
     ) -> None:
         self.penalty = penalty
@@ -57,7 +57,7 @@ class LinearSVCCV(MarginClassifierCV):
         cv: Any = None,
         scoring: Any = None,
         one_standard_error: bool = False,
-        tol: float = 1e-8,
+        tol: float = 1e-6,
         max_iter: int = 1000,
     ) -> None:
         self.Cs = Cs

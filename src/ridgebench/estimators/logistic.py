@@ -7,7 +7,8 @@ from scipy import special
 
 from ridgebench.estimators.base import LinearClassifier
 from ridgebench.estimators.margin import MarginClassifier, MarginClassifierCV
-from ridgebench.support.arrays import Floats
+from ridgebench.estimators.scoring import Scorer
+from ridgebench.support.arrays import EPSILON, Floats
 from ridgebench.support.inputs import as_floats, as_positive
 
 _L1_RATIOS = {"l2": 0.0, "l1": 1.0, None: 0.0}
@@ -40,7 +41,7 @@ class LogisticRegression(_Probabilities, MarginClassifier):
         l1_ratio: float | None = None,
         fit_intercept: bool = True,
         class_weight: Any = None,
-        tol: float = 1e-8,
+        tol: float = 1e-6,
         max_iter: int = 1000,
     ) -> None:
         self.penalty = penalty
@@ -81,7 +82,7 @@ class LogisticRegressionCV(_Probabilities, MarginClassifierCV):
         cv: Any = None,
         scoring: Any = None,
         one_standard_error: bool = False,
-        tol: float = 1e-8,
+        tol: float = 1e-6,
         max_iter: int = 1000,
     ) -> None:
         self.Cs = Cs
@@ -100,9 +101,25 @@ class LogisticRegressionCV(_Probabilities, MarginClassifierCV):
             raise ValueError("penalty=None leaves no C to choose; use LogisticRegression")
         ratios = _l1_ratios(self.penalty, self.l1_ratios, "l1_ratios")
         problems = [self._problem("logistic", ratio) for ratio in ratios]
-        self.l1_ratio_ = self._search(problems, X, y, sample_weight, groups, probabilities).l1_ratio
+        self.l1_ratio_ = self._search(problems, X, y, sample_weight, groups).l1_ratio
         self.l1_ratios_ = np.array(ratios)
         return self
+
+    def _scorer(self) -> Scorer:
+        if self.scoring == "neg_log_loss":
+            return _LogLikelihood(None, self.classes_)
+        return Scorer(self.scoring, self.classes_, probabilities)
+
+
+class _LogLikelihood(Scorer):
+    """scikit-learn's "neg_log_loss" for a whole grid at once; its checks would outlast the fits."""
+
+    def row_scores(self, y: Any, predictions: Floats) -> Floats:
+        if predictions.ndim == 2:
+            logarithms = special.log_expit(predictions * (2 * y - 1))
+        else:
+            logarithms = special.log_softmax(predictions, axis=2)[:, np.arange(len(y)), y]
+        return np.maximum(logarithms, np.log(EPSILON))
 
 
 def probabilities(scores: Floats) -> Floats:

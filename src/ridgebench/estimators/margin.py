@@ -12,9 +12,10 @@ from ridgebench.estimators.scoring import Scorer
 from ridgebench.estimators.selection import HeldOut, Split, choose, make_splits
 from ridgebench.solvers.margin.features import Features
 from ridgebench.solvers.margin.grid import automatic_grid
-from ridgebench.solvers.margin.path import Path, Problem, classifier_path
+from ridgebench.solvers.margin.path import classifier_path
+from ridgebench.solvers.margin.problem import Path, Problem
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_count, as_grid, as_positive
+from ridgebench.support.inputs import as_count, as_flag, as_grid, as_positive
 from ridgebench.support.threads import map_in_threads
 
 
@@ -27,10 +28,8 @@ class MarginClassifier(LinearClassifier):
     max_iter: int
 
     def _problem(self, loss: str, l1_ratio: float) -> Problem:
-        if not isinstance(self.fit_intercept, bool | np.bool_):
-            raise ValueError(f"fit_intercept must be True or False, got {self.fit_intercept!r}")
         limits = as_positive(self.tol, "tol"), as_count(self.max_iter, "max_iter")
-        return Problem(loss, l1_ratio, bool(self.fit_intercept), *limits)
+        return Problem(loss, l1_ratio, as_flag(self.fit_intercept, "fit_intercept"), *limits)
 
     def _prepare(
         self, X: Matrix, y: Any, sample_weight: Any, problems: list[Problem]
@@ -49,12 +48,11 @@ class MarginClassifier(LinearClassifier):
     ) -> None:
         classes = len(self.classes_)
         path = classifier_path(problem, features.matrix, codes, classes, weights, np.array([C]))
-        self.coef_, self.intercept_ = features.restore(path.solutions[0])
+        self.coef_, self.intercept_ = features.restore(
+            path.solutions.reshape(-1, features.matrix.shape[1])
+        )
         if problem.loss == "logistic" and classes > 2:
-            # Adding the same to every class changes no probability: report the smallest answer.
             self.intercept_ -= self.intercept_.mean()
-            if not problem.l1_ratio:
-                self.coef_ -= self.coef_.mean(axis=0)
         self.n_iter_, self.optimality_ = int(path.steps[0]), float(path.optimality[0])
         self._warn_if_unfinished(self.optimality_, is_penalised=C < np.inf)
 
@@ -79,6 +77,9 @@ class MarginClassifierCV(MarginClassifier):
     scoring: Any
     one_standard_error: bool
 
+    def _scorer(self) -> Scorer:
+        return Scorer(self.scoring, self.classes_)
+
     def _search(
         self,
         problems: list[Problem],
@@ -86,13 +87,12 @@ class MarginClassifierCV(MarginClassifier):
         y: Any,
         sample_weight: Any,
         groups: Any,
-        probabilities: Any = None,
     ) -> Problem:
         """Fit the best of problems × Cs, and return that problem."""
         X, y = self._training_data(X, y)
         features, codes, weights = self._prepare(X, y, sample_weight, problems)
         matrix, classes = features.matrix, len(self.classes_)
-        scorer = Scorer(self.scoring, self.classes_, probabilities)
+        scorer = self._scorer()
         splits = make_splits(self.cv, X, y, groups, classifier=True)
         given = as_weights(sample_weight, len(codes))
         if isinstance(self.Cs, numbers.Integral):
@@ -121,7 +121,7 @@ class MarginClassifierCV(MarginClassifier):
         held_out = HeldOut(scorer, codes, given, [split.test for split in splits], predictions)
         strengths = np.tile(1 / self.Cs_, len(problems))
         best = choose(held_out.scores, strengths)
-        if self.one_standard_error:
+        if as_flag(self.one_standard_error, "one_standard_error"):
             best = choose(held_out.scores, strengths, held_out.standard_error(best))
 
         shape = (len(self.Cs_),) if len(problems) == 1 else (len(problems), len(self.Cs_))
@@ -137,6 +137,7 @@ class MarginClassifierCV(MarginClassifier):
 def _scores(rows: Matrix, paths: list[Path], order: Indices) -> Floats:
     """Return (settings, rows) or (settings, rows, classes), with C back in the user's order."""
     solutions = np.concatenate([path.solutions[np.argsort(order)] for path in paths])
-    settings, outputs, width = solutions.shape
+    settings, width = len(solutions), rows.shape[1]
+    outputs = solutions.shape[1] // width
     scores = (rows @ solutions.reshape(-1, width).T).reshape(-1, settings, outputs).swapaxes(0, 1)
     return np.ascontiguousarray(scores[..., 0] if outputs == 1 else scores)

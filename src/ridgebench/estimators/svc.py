@@ -15,7 +15,7 @@ from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.solvers.kernel_svm.decomposition import Dual, Gram, solve_dual
 from ridgebench.solvers.kernel_svm.gram import CompiledGaussianKernel, EvaluatedGram, StoredGram
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_count, as_matrix, as_positive
+from ridgebench.support.inputs import as_count, as_flag, as_matrix, as_positive
 from ridgebench.support.matrices import dense, is_truly_sparse, squared_row_norms
 from ridgebench.support.threads import map_in_threads
 
@@ -125,6 +125,7 @@ class SVC(Classifier):
         return self.classes_[self._votes(scores, self.break_ties).argmax(axis=1)]
 
     def _check_choices(self) -> None:
+        as_flag(self.break_ties, "break_ties")
         if not callable(self.kernel) and self.kernel not in (
             "rbf",
             "poly",

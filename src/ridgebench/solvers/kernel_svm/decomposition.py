@@ -48,6 +48,8 @@ def solve_dual(
     """
     count = len(signs)
     lower, upper = np.minimum(signs * costs, 0.0), np.maximum(signs * costs, 0.0)
+    if not (lower.any() and upper.any()):  # a class without weight never wins
+        return Dual(np.zeros(count), float(np.sign(signs @ costs)), 0, 0.0, 0.0)
     beta, residuals, lengths = np.zeros(count), signs.copy(), np.zeros(count)
     largest = min(max(int(block_values**0.5), 8), LARGEST_BLOCK)
     steps, violation, rounding, rows = 0, 2.0, 0.0, np.empty(0, np.intp)

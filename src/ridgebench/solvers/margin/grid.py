@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ridgebench.solvers.margin.path import Problem
+from ridgebench.solvers.margin.problem import Problem
 from ridgebench.support.arrays import Floats, Indices, Matrix
 
 # The loss's slope, per unit of residual, at the model that has only an intercept.

@@ -27,6 +27,8 @@ _DIAGONAL_SHARE = 0.01
 # A factorisation that costs fewer Hessian products than this is made for every step.
 _ALWAYS_FACTOR = 4.0
 _MOST_PRODUCTS = 1000
+# Conjugate gradients cut the squared residual to this share.
+_FORCING = 3e-3
 # An objective that falls this far has no minimum: the classes are separable and nothing penalised.
 _VANISHED = 1e-30
 
@@ -88,7 +90,16 @@ def newton_path(
                     add_hessian_diagonal(rows, loss, point.curvatures, _DIAGONAL_SHARE, diagonal)
                 allowed = min(factor_cost - spent, _MOST_PRODUCTS)
                 spent += _conjugate_gradients(
-                    rows, loss, point, ridge, gradient, factor, diagonal, allowed, direction
+                    rows,
+                    loss,
+                    point,
+                    ridge,
+                    gradient,
+                    factor,
+                    diagonal,
+                    allowed,
+                    tol * objective,
+                    direction,
                 )
             if factor_cost <= _ALWAYS_FACTOR or spent >= factor_cost:
                 matrix = hessian(rows, loss, point.curvatures)
@@ -128,14 +139,19 @@ def _conjugate_gradients(
     factor: Floats,
     diagonal: Floats,
     allowed: float,
+    negligible: float,
     direction: Floats,
 ) -> float:
-    """Set `direction` to about −H⁻¹·gradient, and return how many products that took."""
+    """Set `direction` to about −H⁻¹·gradient, and return how many products that took.
+
+    A decrement that looks `negligible` ends the fit, and bad conditioning could hide a larger one.
+    It stands only once H ⪰ diag(ridge) bounds what the residual may hide.
+    """
     size = len(gradient)
     residual, scaled, search, image = np.empty(size), np.empty(size), np.zeros(size), np.empty(size)
     assign_scaled(direction, 0.0, gradient)
     assign_scaled(residual, -1.0, gradient)
-    products, previous, goal = 0.0, np.inf, 0.0
+    products, previous, initial = 0.0, np.inf, 0.0
     while products < allowed:
         if len(factor):
             assign_scaled(scaled, 1.0, residual)
@@ -145,9 +161,14 @@ def _conjugate_gradients(
                 scaled[j] = residual[j] / diagonal[j] if diagonal[j] > 0 else residual[j]
         remaining = dot(residual, scaled)
         if not products:
-            goal = 3e-3 * remaining
-        if remaining <= goal:
-            break
+            initial = remaining
+        if remaining <= _FORCING * initial:
+            hidden = 0.0
+            for j in range(size):
+                hidden += residual[j] * residual[j] / ridge[j] if ridge[j] else 0.0
+            is_bounded = 0 < hidden <= 10 * negligible or remaining <= 1e-14 * initial
+            if is_bounded or -dot(gradient, direction) > negligible:
+                break
         for j in range(size):
             search[j] = scaled[j] + remaining / previous * search[j]
             image[j] = ridge[j] * search[j]

@@ -1,160 +1,80 @@
 """Fit a linear classifier for each C of a grid, by the method that suits its loss and penalty."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ridgebench.solvers.margin.dual import dual_ascent
 from ridgebench.solvers.margin.losses import LOGISTIC, MULTINOMIAL, RAMP, Loss
-from ridgebench.solvers.margin.newton import newton_path
+from ridgebench.solvers.margin.problem import Path, Problem
 from ridgebench.solvers.margin.proximal import proximal_newton
-from ridgebench.solvers.margin.rows import as_rows
+from ridgebench.solvers.margin.support_vectors import is_wide, support_vector_path
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.threads import map_in_threads
 
-# A Hessian of more unknowns than this is never formed: with its factors it would pass 400 MB.
-_LARGEST_HESSIAN = 4000
-_STIFFEST = 1e6
-_PASSES = 100.0
-
-
-class Problem(NamedTuple):
-    """Minimise (1 − l1_ratio)/2·‖w‖² + l1_ratio·‖w‖₁ + C·Σᵢ weightᵢ·loss(yᵢ, xᵢ·w).
-
-    `loss` is "logistic", "squared_hinge" or "hinge". With `intercept` the last column is not
-    penalised.
-    """
-
-    loss: str
-    l1_ratio: float
-    intercept: bool
-    tol: float
-    max_iter: int
-
-
-class Path(NamedTuple):
-    """For each C: the (outputs, columns) solution, its steps, and its relative optimality."""
-
-    solutions: Floats
-    steps: Floats
-    optimality: Floats
+# Fewer values than this do not repay starting threads.
+_THREADS_FROM = 20_000
+# For a class with no weight any score from −1 down is optimal; this one never wins.
+_ABSENT_SCORE = -1e3
+_STAGE_RATIO, _STAGE_TOL = 5.0, 0.05
 
 
 def classifier_path(
     problem: Problem, X: Matrix, codes: Indices, classes: int, weights: Floats, Cs: Floats
 ) -> Path:
-    """Solve for each C in turn, starting from the last solution; ascending order is fastest.
+    """Solve for each of the ascending Cs in turn, starting from the last solution.
 
     Two classes have one output. More have one each: multinomial, or one against the rest.
     """
     if classes > 2 and problem.loss == "logistic":
         loss = Loss(MULTINOMIAL, codes.astype(float), weights, np.empty(0))
-        return _path(problem, X, loss, classes, Cs)
+        path = _path(problem, X, loss, classes, Cs)
+        # Adding the same to every class changes no probability: keep the smallest solution.
+        free = path.solutions.reshape(len(Cs), classes, -1)
+        if problem.l1_ratio:
+            free = free[:, :, X.shape[1] - problem.intercept :]
+        free -= free.mean(axis=1, keepdims=True)
+        return path
 
     def against_the_rest(code: int) -> Path:
+        if problem.intercept and not weights[codes == code].any():
+            solutions = np.zeros((len(Cs), X.shape[1]))
+            solutions[:, -1] = _ABSENT_SCORE
+            return Path(solutions, np.zeros(len(Cs)), np.zeros(len(Cs)))
         kind = LOGISTIC if problem.loss == "logistic" else RAMP
         loss = Loss(kind, 2.0 * (codes == code) - 1, weights, np.zeros(len(codes)))
         return _path(problem, X, loss, 1, Cs)
 
     if classes == 2:
         return against_the_rest(1)
-    solutions, steps, optimality = zip(
-        *map_in_threads(against_the_rest, range(classes)), strict=True
-    )
+    spread = map_in_threads if X.size * len(Cs) > _THREADS_FROM else map
+    solutions, steps, optimality = zip(*spread(against_the_rest, range(classes)), strict=True)
     return Path(np.hstack(solutions), np.max(steps, axis=0), np.max(optimality, axis=0))
 
 
 def _path(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats) -> Path:
-    penalised, w = np.ones(outputs * X.shape[1]), np.zeros(outputs * X.shape[1])
-    if problem.intercept:
-        penalised[X.shape[1] - 1 :: X.shape[1]] = 0.0
-    if problem.loss == "hinge" or (problem.loss == "squared_hinge" and _is_wide(problem, X)):
-        solutions, steps, optimality = _dual_path(problem, X, loss, penalised, Cs)
-    elif problem.l1_ratio:
-        solutions, (steps, optimality) = np.empty((len(Cs), len(w))), np.empty((2, len(Cs)))
-        for k, C in enumerate(Cs):
-            lasso, ridge = np.outer([problem.l1_ratio, 1 - problem.l1_ratio], penalised / C)
-            limits = problem.tol, problem.max_iter
-            steps[k], optimality[k] = proximal_newton(X, loss, lasso, ridge, w, *limits)
-            solutions[k] = w
-    else:
-        solutions, steps, optimality = _newton(problem, X, loss, penalised, Cs, w)
-    return Path(solutions.reshape(len(Cs), outputs, -1), steps, optimality)
+    if problem.l1_ratio:
+        return _sparse_path(problem, X, loss, outputs, Cs)
+    if problem.loss == "hinge" or (problem.loss == "squared_hinge" and is_wide(X)):
+        return support_vector_path(problem, X, loss, Cs)
+    return problem.newton(X, loss, Cs, np.zeros(outputs * X.shape[1]))
 
 
-def _is_wide(problem: Problem, X: Matrix) -> bool:
-    return not problem.l1_ratio and X.shape[1] > max(X.shape[0] / 4, 64)
+def _sparse_path(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats) -> Path:
+    path, w = Path.empty(len(Cs), outputs * X.shape[1]), np.zeros(outputs * X.shape[1])
+    shares = np.outer(
+        [problem.l1_ratio, 1 - problem.l1_ratio], problem.penalised(X.shape[1], outputs)
+    )
 
+    def solve(C: float, tol: float) -> tuple[int, float]:
+        return proximal_newton(X, loss, shares[0] / C, shares[1] / C, w, tol, problem.max_iter)
 
-def _newton(
-    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, Cs: Floats, start: Floats
-) -> tuple[Floats, Floats, Floats]:
-    cost, limits = _factor_cost(X, len(start) // X.shape[1]), (problem.tol, problem.max_iter)
-    return newton_path(as_rows(X), loss, penalised, 1 / Cs, start, cost, *limits)
-
-
-def _dual_path(
-    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, Cs: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Solve each SVM from the start that dual coordinate ascent finds."""
-    solutions, (steps, optimality) = np.empty((len(Cs), X.shape[1])), np.empty((2, len(Cs)))
-    alphas, w = np.zeros(X.shape[0]), np.zeros(X.shape[1])
-    if problem.loss == "hinge":
-        loss = loss._replace(cap=1.0)
+    # Rows enter and leave the margin of wide data in droves unless C grows by stages.
+    reached = np.inf
+    if loss.kind == RAMP and is_wide(X):
+        reached = 1 / max(np.abs(X.T @ (loss.weights * loss.targets)).max(), 1e-300)
     for k, C in enumerate(Cs):
-        if k and problem.loss == "hinge":
-            np.minimum(alphas, C * loss.weights, out=alphas)
-        w = np.where(penalised, X.T @ (alphas * loss.targets), w) if k else w
-        passes = _PASSES if _is_wide(problem, X) else _PASSES / 10
-        dual_ascent(as_rows(X), loss, C, problem.intercept, passes, alphas, w)
-        if problem.loss == "hinge":
-            shifts = alphas / np.where(loss.weights, C * loss.weights, 1.0)
-            w, shifts, steps[k], optimality[k] = _hinge(
-                problem, X, loss._replace(shifts=shifts), penalised, C, w
-            )
-            alphas = C * loss.weights * shifts
-        else:
-            (w,), (steps[k],), (optimality[k],) = _newton(
-                problem, X, loss, penalised, Cs[k : k + 1], w
-            )
-        solutions[k] = w
-    return solutions, steps, optimality
-
-
-def _hinge(
-    problem: Problem, X: Matrix, loss: Loss, penalised: Floats, C: float, w: Floats
-) -> tuple[Floats, Floats, int, float]:
-    """Minimise the hinge loss by the method of multipliers, each round a smooth problem.
-
-    A round's slopes are multipliers aᵢ in [0, 1] for which its solution minimises the Lagrangian.
-    So the duality gap is Σᵢ weightᵢ·(max(mᵢ, 0) − aᵢ·mᵢ), where mᵢ is 1 − margin. Return the
-    solution, the multipliers, the rounds and the relative gap.
-    """
-    inner, rounds, gap = problem._replace(tol=problem.tol / 10), 0, np.inf
-    while gap > problem.tol and rounds < problem.max_iter:
-        (w,), _, (decrement,) = _newton(inner, X, loss, penalised, np.array([C]), w)
-        shortfalls = 1 - loss.targets * (X @ w)
-        multipliers = np.clip(loss.shifts + loss.stiffness * shortfalls, 0.0, 1.0)
-        hinges = np.maximum(shortfalls, 0.0)
-        objective = loss.weights @ hinges + penalised @ w**2 / (2 * C)
-        gap = decrement + loss.weights @ (hinges - multipliers * shortfalls) / objective
-        loss = loss._replace(shifts=multipliers, stiffness=min(5 * loss.stiffness, _STIFFEST))
-        rounds += 1
-    return w, loss.shifts, rounds, gap
-
-
-def _factor_cost(X: Matrix, outputs: int) -> float:
-    """Estimate how many Hessian products cost as much as forming and factoring the Hessian."""
-    count, width = X.shape
-    size = outputs * width
-    if size > _LARGEST_HESSIAN:
-        return np.inf
-    if count * size**2 < 1e6:
-        return 0.0
-    # In rough nanoseconds.
-    if isinstance(X, np.ndarray):
-        product, gram = count * (4 + 0.25 * width), count * width * (0.5 + 0.03 * width)
-    else:
-        product, gram = 4 * count + 1.2 * X.nnz, 0.6 * X.nnz**2 / count + 2 * X.nnz
-    pairs = max(outputs * (outputs - 1) // 2, 1)
-    return float((pairs * gram + 3 * size**2 + 0.012 * size**3) / (outputs * product))
+        while reached * _STAGE_RATIO < C:
+            reached *= _STAGE_RATIO
+            solve(reached, _STAGE_TOL)
+        reached = max(reached, C)
+        path.steps[k], path.optimality[k] = solve(C, problem.tol)
+        path.solutions[k] = w
+    return path
