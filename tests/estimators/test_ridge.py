@@ -172,6 +172,17 @@ def test_a_penalty_per_target(options, one_standard_error, piece_values, monkeyp
             assert_allclose(joint.cv_predictions_[:, target], model.cv_predictions_, atol=1e-6)
 
 
+@pytest.mark.parametrize("rows", [30, 460])
+@pytest.mark.parametrize("model", [RidgeCV([1e-9, 1]), KernelRidgeCV(ALPHAS, gammas=[1])], ids=repr)
+def test_many_targets_score_as_each_alone(model, rows):
+    X, _, weights = random_problem(rows=rows)
+    X[:, 0], weights[0] = np.arange(rows) == 0, 1  # a row of leverage 1
+    Y = random_problem(1, rows, 9)[0]
+    joint = clone(model).set_params(alpha_per_target=True).fit(X, Y, weights)
+    assert_allclose(joint.cv_scores_[..., 8], clone(model).fit(X, Y[:, 8], weights).cv_scores_)
+    assert_allclose(joint.cv_scores_.mean(axis=-1), clone(model).fit(X, Y, weights).cv_scores_)
+
+
 def test_one_standard_error_rule():
     X, y, _ = random_problem()
     model = RidgeCV(cv=5, one_standard_error=True).fit(X, y)

@@ -24,6 +24,8 @@ from ridgebench.support.inputs import as_flag, as_targets
 _STEPS_A_DECADE = 3
 # The grid is scored in pieces of about this many predictions.
 _PIECE_VALUES = 2**25
+# From here on, predicting again at the winner costs less than keeping every prediction.
+_MANY_TARGETS = 8
 
 
 class Task(NamedTuple):
@@ -88,6 +90,10 @@ class Search:
         self.per_target = per_target and task.truth.ndim == 2
 
     def score(self, problem: RidgeProblem, alphas: Floats) -> Scores:
+        is_squared_error = self._scorer.is_mean_over_rows and self._scorer.classes is None
+        if self._folds is None and is_squared_error and self.task.Y.shape[1] >= _MANY_TARGETS:
+            scores = -problem.leave_one_out_errors(alphas).T[:, :, None]
+            return Scores(scores if self.per_target else scores.mean(axis=0, keepdims=True), None)
         size = sum(map(len, self._tests)) * self.task.Y.shape[1]
         step = max(_PIECE_VALUES // size, 2)
         pieces = []

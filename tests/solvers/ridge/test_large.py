@@ -71,6 +71,18 @@ def test_large_kernel_grid(intercept, threads):
             assert_allclose(values, K[np.ix_(fold, train)] @ duals + offsets, atol=1e-6)
 
 
+@pytest.mark.parametrize("outputs", [1, 2])
+def test_iterated_folds_equal_direct_ones(outputs):
+    generator = np.random.default_rng(0)
+    X, Y = generator.normal(size=(700, 12)), generator.normal(size=(700, outputs))
+    K, fold = GaussianKernel(X, 0.1).getKM(X), np.arange(330)
+    penalties = np.geomspace(1e-5, 1e4, 10)
+    problem = KernelRidge(K, Y, intercept=True)
+    assert_allclose(
+        problem.hold_out([fold], penalties)[0], problem.refit_without(fold, penalties), atol=1e-10
+    )
+
+
 @pytest.mark.parametrize("shape", [(300, 2000), (2000, 200)])
 @pytest.mark.parametrize("bias", [0.0, 2.0, np.inf])
 def test_iterations_reach_the_direct_solution(shape, bias):

@@ -13,6 +13,8 @@ from ridgebench.support.memory import require_memory
 
 # A route that loses as many digits as a condition number has is taken only up to this one.
 SAFE_CONDITION = 1e6
+# An entry of a unit vector that is larger than this is never taken for rounding error.
+LARGEST_NOISE = 1e-7
 
 
 class Basis(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.linalg import lapack
 
-from ridgebench.solvers.ridge.basis import Basis
+from ridgebench.solvers.ridge.basis import LARGEST_NOISE, Basis
 from ridgebench.solvers.ridge.features import Features
 from ridgebench.solvers.ridge.inverses import CholeskyInverse, Inverse
 from ridgebench.solvers.ridge.spectral import Spectral
@@ -106,12 +106,11 @@ class Dual:
             return family.solve(penalty, values)
         basis = family.basis
         along = family.along if values is self._targets else basis.transposed_times(values)
-        result = basis.times(along / (family.eigenvalues + penalty)[:, None])
-        # K's null space adds nothing to a prediction but, at a tiny penalty, its rounding error.
-        if basis.rank < len(values) and penalty >= _TINY_PENALTY * self.trace > 0:
-            outside = values - basis.times(along)
-            result += (outside - basis.times(basis.transposed_times(outside))) / penalty
-        return result
+        sizes = family.eigenvalues + penalty
+        if penalty <= _TINY_PENALTY * self.trace:
+            # K's null space adds nothing to a prediction but its rounding error, magnified.
+            sizes[family.eigenvalues == 0] = math.inf
+        return basis.times(along / sizes[:, None])
 
     def _centred_and_weighted(self, K: Floats) -> Floats:
         roots, result = self._roots, np.empty(K.shape)
@@ -150,7 +149,11 @@ class Dual:
         floor = max(8 * rounding, -2 * own.min(initial=0.0))
         if free is not None:
             values[0], vectors[:, 0] = math.inf, free
-        kept = values > floor
-        values, vectors = values[kept], np.ascontiguousarray(vectors[:, kept])
-        basis = Basis(Features(vectors), None, 100 * rounding / values.min(initial=math.inf))
+        null, vectors = values <= floor, np.ascontiguousarray(vectors)
+        if null.any():
+            noise = min(100 * rounding / values[~null].min(initial=math.inf), LARGEST_NOISE)
+            values[null] = 0.0
+            # A row that is no combination of the others has only rounding error in the null space.
+            vectors[np.ix_(np.linalg.norm(vectors[:, null], axis=1) < noise, null)] = 0.0
+        basis = Basis(Features(vectors), None, 0.0)
         return Spectral(basis, values, self._targets, basis.transposed_times(self._targets))

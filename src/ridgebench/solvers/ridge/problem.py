@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ridgebench.solvers.ridge.residuals import ResidualOperator
+from ridgebench.solvers.ridge.residuals import ResidualOperator, Residuals
 from ridgebench.solvers.ridge.route import Route
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.memory import require_memory
@@ -56,15 +56,20 @@ class RidgeProblem(ABC):
         """Return the prediction for each row of the model without it, (penalties, n, outputs)."""
         self._require_room(len(penalties), len(self.Y))
         if not self._has_idle_rows:
-            if self.intercept and len(self.Y) < 2:
-                raise ValueError("Leave-one-out needs at least two rows with weight, got 1 sample")
-            predictions = self._route.residuals(penalties).leave_one_out(penalties)
+            predictions = self._leaving_one_out(penalties).leave_one_out(penalties)
             return self._unscaled(predictions, slice(None))
         result = np.empty((len(penalties), *self.Y.shape))
         result[:, self._active] = self._active_problem.leave_one_out(penalties)
         idle = np.flatnonzero(self.weights == 0)
         result[:, idle] = self._predict(self._active_problem, self._active, idle, penalties)
         return result
+
+    def leave_one_out_errors(self, penalties: Floats) -> Floats:
+        """Return the weighted mean squared errors, (penalties, outputs), keeping no prediction."""
+        if self._has_idle_rows:
+            return self._active_problem.leave_one_out_errors(penalties)
+        total = len(self.Y) if self.weights is None else self.weights.sum()
+        return self._leaving_one_out(penalties).leave_one_out_errors(penalties) / total
 
     def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         """Return for each fold the predictions of the model without it, (penalties, m, outputs).
@@ -109,6 +114,11 @@ class RidgeProblem(ABC):
     def residual_operator(self, penalty: float) -> ResidualOperator:
         """Return I − H for rows multiplied by the roots of their positive weights."""
         return ResidualOperator(self._route.residuals(np.array([penalty])), penalty)
+
+    def _leaving_one_out(self, penalties: Floats) -> Residuals:
+        if self.intercept and len(self.Y) < 2:
+            raise ValueError("Leave-one-out needs at least two rows with weight, got 1 sample")
+        return self._route.residuals(penalties)
 
     def _solve_centred(self, penalty: float) -> tuple[Floats, Floats]:
         return self._route.solve(penalty)

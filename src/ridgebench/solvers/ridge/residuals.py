@@ -40,6 +40,11 @@ class Residuals(ABC):
     def leave_one_out(self, penalties: Floats) -> Floats:
         """Return the predictions, (penalties, rows, outputs)."""
 
+    def leave_one_out_errors(self, penalties: Floats) -> Floats:
+        """Return the sums of squared leave-one-out residuals, (penalties, outputs)."""
+        residuals = (self.leave_one_out(penalty[None])[0] - self.targets for penalty in penalties)
+        return np.array([np.einsum("io,io->o", values, values) for values in residuals])
+
     @abstractmethod
     def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]: ...
 

@@ -1,11 +1,11 @@
 """The residual operator from an eigendecomposition, which serves every penalty."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ridgebench.solvers.ridge.basis import Basis
+from ridgebench.solvers.ridge.basis import LARGEST_NOISE, Basis
 from ridgebench.solvers.ridge.features import Features
 from ridgebench.solvers.ridge.residuals import Residuals, solve_unless_fragile
 from ridgebench.support.arrays import Floats, Indices
@@ -14,7 +14,6 @@ from ridgebench.support.threads import BLOCK_VALUES, map_in_threads, row_blocks
 
 # Below this, one minus a row's leverage has lost too many digits to the subtraction.
 _DELICATE = 1e-5
-_LARGEST_SNAP = 1e-7
 
 
 class _Refined(NamedTuple):
@@ -64,46 +63,71 @@ class Spectral(Residuals):
         return result
 
     def leave_one_out(self, penalties: Floats) -> Floats:
+        result = np.empty((len(penalties), *self.targets.shape))
+
+        def predict(rows: Any, part: slice, residuals: Floats, diagonal: Floats) -> None:
+            residuals /= diagonal[:, :, None]
+            result[part, rows] = np.subtract(self.targets[rows], residuals, out=residuals)
+
+        self._visit_rows(penalties, predict)
+        return result
+
+    def leave_one_out_errors(self, penalties: Floats) -> Floats:
+        def square(rows: Any, part: slice, residuals: Floats, diagonal: Floats) -> Any:
+            return part, (diagonal[:, None] ** -2 @ np.square(residuals, out=residuals))[:, 0]
+
+        errors = np.zeros((len(penalties), self.targets.shape[1]))
+        for part, sums in self._visit_rows(penalties, square):
+            errors[part] += sums
+        return errors
+
+    def _visit_rows(self, penalties: Floats, use: Callable[..., Any]) -> list[Any]:
+        """Call `use(rows, penalties' slice, M·y, M's diagonal)` on pieces that fit the cache.
+
+        A delicate row comes twice: with an infinite diagonal among the others, and then exactly.
+        """
         count, outputs = self.targets.shape
         self._will_serve(count)
         gains = self._gains(penalties[:, None])
-        weighted = gains[:, :, None] * self.along
-        result = np.empty((len(penalties), count, outputs))
+        blocks = row_blocks(
+            count, max(self.basis.features.width, 2 * len(penalties), outputs), least=64
+        )
+        parts = row_blocks(len(penalties), blocks[0].stop * outputs, least=1)
 
-        def fill(rows: slice) -> Indices:
-            U, labels = self.basis.rows(rows), self.targets[rows]
-            residuals, diagonal = _stacked_product(U, weighted), gains @ np.square(U).T
-            delicate = np.empty(0, np.intp)
+        def visit(rows: slice) -> tuple[Indices, list[Any]]:
+            U, results = self.basis.rows(rows), []
+            diagonal, delicate = gains @ np.square(U).T, np.empty(0, np.intp)
             if self._base:
-                residuals += labels
                 diagonal += 1.0
                 delicate = (diagonal[penalties.argmin()] < _DELICATE).nonzero()[0]
-                diagonal[:, delicate] = 1.0
-            residuals /= diagonal[:, :, None]
-            np.subtract(labels, residuals, out=result[:, rows])
-            return delicate + rows.start
+                diagonal[:, delicate] = np.inf
+            for part in parts:
+                residuals = _fitted(U, gains[part], self.along)
+                if self._base:
+                    residuals += self.targets[rows]
+                results.append(use(rows, part, residuals, diagonal[part]))
+            return delicate + rows.start, results
 
-        width = max(self.basis.features.width, len(penalties) * outputs // 2)
-        delicate = np.concatenate(map_in_threads(fill, row_blocks(count, width, least=128)))
-        shrunk = self._shrinkage(penalties[:, None])
+        visits = map_in_threads(visit, blocks)
+        delicate = np.concatenate([rows for rows, _ in visits])
+        results = [result for _, own in visits for result in own]
         for chunk in row_blocks(len(delicate), count, least=16):
-            rows = delicate[chunk]
+            rows, shrunk = delicate[chunk], self._shrinkage(penalties[:, None])
             U, outside = self.basis.rows(rows), self._outside(rows)
-            residuals = outside.T @ self.targets + U @ (shrunk[:, :, None] * self.along)
+            residuals = outside.T @ self.targets + _fitted(U, shrunk, self.along)
             diagonal = np.square(outside).sum(axis=0) + shrunk @ np.square(U).T
-            result[:, rows] = self.targets[rows] - residuals / diagonal[:, :, None]
-        return result
+            results.append(use(rows, slice(None), residuals, diagonal))
+        return results
 
     def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         self._will_serve(sum(map(len, folds)))
         gains = self._gains(penalties[:, None])
-        weighted = gains[:, :, None] * self.along
 
         def predict(fold: Indices) -> Floats:
             if self._base and len(fold) > self.basis.rank > 0:
                 return self._retrain(fold, penalties)
             U, labels = self.basis.rows(fold), self.targets[fold]
-            residuals = _stacked_product(U, weighted) + self._base * labels
+            residuals = _fitted(U, gains, self.along) + self._base * labels
             identity = np.eye(len(fold))
             for residual, roots in zip(residuals, np.sqrt(np.abs(gains)), strict=True):
                 scaled = U * roots
@@ -139,7 +163,7 @@ class Spectral(Residuals):
         columns[rows, np.arange(len(rows))] += 1.0
         columns -= self.basis.times(self.basis.transposed_times(columns))
         # What is left of a row that the features fit exactly is rounding error.
-        columns[:, np.linalg.norm(columns, axis=0) < min(self.basis.noise, _LARGEST_SNAP)] = 0.0
+        columns[:, np.linalg.norm(columns, axis=0) < min(self.basis.noise, LARGEST_NOISE)] = 0.0
         return columns
 
     def _refine(self, penalty: float) -> _Refined:
@@ -178,6 +202,13 @@ class Spectral(Residuals):
             lambda rows: np.copyto(stored[rows], basis.rows(rows)), basis.features.blocks
         )
         self.basis = Basis(Features(stored), None, basis.noise)
+
+
+def _fitted(U: Floats, gains: Floats, along: Floats) -> Floats:
+    """Return U·diag(g)·along for each row g of `gains`, scaling the smaller factor."""
+    if len(U) < along.shape[1]:
+        return (U * gains[:, None]) @ along
+    return _stacked_product(U, gains[:, :, None] * along)
 
 
 def _stacked_product(U: Floats, stack: Floats) -> Floats:

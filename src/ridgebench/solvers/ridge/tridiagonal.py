@@ -18,6 +18,9 @@ from ridgebench.support.threads import blas_threads_for, map_in_threads, row_blo
 _LAPACK_BLOCK = 64
 # This many values of the recurrence stay in the fastest cache.
 _RUNNING_VALUES = 2048
+_FEWEST_STEPS = 30
+# A bound on the error of a fold's predictions, relative to the labels' norm.
+_ITERATION_ERROR = 1e-12
 
 
 class TridiagonalInverse(Inverse):
@@ -49,12 +52,61 @@ class TridiagonalInverse(Inverse):
         def predict(fold: Indices) -> Floats:
             columns, residuals = self._columns.take(fold, axis=1), coefficients[:, fold]
             root = np.empty_like(columns)
-            for residual, couplings, scales in zip(residuals, *recurrences, strict=True):
-                _fill_root(columns, couplings, scales, root)
-                residual[:] = solve_unless_fragile(root.T @ root, residual)
+            for place in self._iterate(fold, columns, penalties, recurrences, residuals):
+                _fill_root(columns, recurrences[0][place], recurrences[1][place], root)
+                residuals[place] = solve_unless_fragile(root.T @ root, residuals[place])
             return self.targets[fold] - residuals
 
         return map_in_threads(predict, folds)
+
+    def _iterate(
+        self,
+        fold: Indices,
+        columns: Floats,
+        penalties: Floats,
+        recurrences: tuple[Floats, Floats],
+        rights: Floats,
+    ) -> Indices:
+        """Solve a large fold's systems by conjugate gradients, all penalties in the same products.
+
+        A step costs 4·n·m, where forming a system costs n·m². Overwrites `rights` with each
+        solution whose error is bounded below rounding in time, and returns the other places.
+        """
+        count, size, outputs = rights.shape
+        steps = size // (5 * outputs)
+        if steps < _FEWEST_STEPS:
+            return np.arange(count)
+        owners = np.repeat(np.arange(count), outputs)
+        couplings, scales = (values.T.take(owners, axis=1) for values in recurrences)
+        diagonals = _root_norms(columns, 0, size, *recurrences)[owners].T
+        # The inverse of a system is no larger than K + λI.
+        largest = self._main.max() + 2 * np.abs(self._off).max() + penalties[owners]
+        allowed = (
+            _ITERATION_ERROR
+            * np.linalg.norm(self.targets, axis=0).take(np.arange(len(owners)) % outputs)
+            / largest
+        )
+        left_over = rights.transpose(1, 0, 2).reshape(size, -1).copy()
+        solutions, directions = np.zeros_like(left_over), np.zeros_like(left_over)
+        energies, live = np.ones(len(owners)), np.arange(len(owners))
+        for _ in range(steps):
+            live = live[np.linalg.norm(left_over[:, live], axis=0) > allowed[live]]
+            if not len(live):
+                break
+            scaled = left_over[:, live] / diagonals[:, live]
+            energy = np.einsum("ik,ik->k", scaled, left_over[:, live])
+            direction = scaled + energy / energies[live] * directions[:, live]
+            along = columns @ direction
+            _solve_in_place(along, couplings.take(live, axis=1), scales.take(live, axis=1))
+            image = columns.T @ along
+            length = energy / np.einsum("ik,ik->k", direction, image)
+            solutions[:, live] += length * direction
+            left_over[:, live] -= length * image
+            directions[:, live], energies[live] = direction, energy
+        unsolved = np.unique(owners[live])
+        solved = np.setdiff1d(np.arange(count), unsolved)
+        rights[solved] = solutions.reshape(size, count, outputs).transpose(1, 0, 2)[solved]
+        return unsolved
 
     def _solve(self, penalty: float, values: Floats) -> Floats:
         return self._solve_grid(np.array([penalty]), self._columns @ values)[0]
@@ -95,6 +147,21 @@ def _fill_root(columns: Floats, couplings: Floats, scales: Floats, root: Floats)
         column, current, coupling, scale = columns[j], root[j], couplings[j], scales[j]
         for i in range(len(column)):
             previous[i] = current[i] = scale * column[i] - coupling * previous[i]
+
+
+@compiled
+def _solve_in_place(values: Floats, couplings: Floats, scales: Floats) -> None:
+    """Multiply each column by (T + λI)⁻¹, with its own penalty's steps in that column."""
+    count, width = values.shape
+    carried = np.zeros(width)
+    for j in range(count):
+        for k in range(width):
+            carried[k] = values[j, k] = scales[j, k] * values[j, k] - couplings[j, k] * carried[k]
+    carried[:] = 0.0
+    for j in range(count - 1, -1, -1):
+        for k in range(width):
+            value = values[j, k] - carried[k]
+            values[j, k], carried[k] = scales[j, k] * value, couplings[j, k] * value
 
 
 @compiled
