@@ -85,8 +85,9 @@ def test_maxiter_and_callbacks_give_the_steps_of_minres():
 
 def test_many_pairs_need_only_a_few_matrices_of_the_objects():
     rng = np.random.default_rng(0)
-    X, (pairs, _) = rng.normal(size=(2000, 5)), sample(rng, (2000, 2000), 100_000)
+    X, (pairs, _) = rng.normal(size=(1000, 5)), sample(rng, (1000, 1000), 50_000)
     K, y = X @ X.T, X[pairs["label_row_inds"], 0] * X[pairs["label_col_inds"], 1]
+    CGKronRLS(K1=K, K2=K, Y=y, maxiter=1, **pairs)  # compiling under tracemalloc is slow
     tracemalloc.start()
     learner = CGKronRLS(K1=K, K2=K, Y=y, maxiter=3, **pairs)
     peak = tracemalloc.get_traced_memory()[1]

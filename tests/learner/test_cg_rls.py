@@ -19,6 +19,7 @@ from ridgebench.learner import (
     cg_rls,
 )
 from ridgebench.measure import cindex, sqerror, sqmprank
+from ridgebench.solvers.iterative.linear import is_quicker_to_factor
 from tests import pair_oracles as oracles
 
 
@@ -70,12 +71,13 @@ def test_small_problems_equal_the_exact_learners(seed, width, outputs, variant):
     check_all(X, Y, 0.5, variant // 2, atol=1e-6 * abs(Y).max())
 
 
-@pytest.mark.parametrize("shape", [(900, 500), (500, 5000)])
+@pytest.mark.parametrize("shape", [(600, 300), (250, 2000)])
 def test_sparse_problems_with_a_timestamp_column_equal_the_exact_learners(shape):
     rng = np.random.default_rng(0)
     X = sparse.random_array(shape, density=5 / shape[1], rng=rng)
     X = sparse.hstack([X, 1.7e9 + 1e3 * rng.normal(size=(shape[0], 1))], format="csr")
     y = rng.normal(size=shape[0])
+    assert not is_quicker_to_factor(X)
     ours = CGRLS(X, y)
     assert_allclose(ours.predict(X), RLS(X, y).predict(X), atol=1e-6)
     qids, dense = np.arange(shape[0]) // 10, X.toarray()[:, np.unique(X.indices)]

@@ -59,6 +59,14 @@ def test_mistakes_are_named(learner, arguments, error, message):
 
 
 @pytest.mark.parametrize("learner", COMPLETE)
+def test_faint_predictions_keep_their_digits(learner):
+    K1, K2 = X1 @ X1.T, X2 @ X2.T
+    K = np.kron(K2, K1) * 1e-24  # to first order, the hat matrix
+    ours = learner(K1=K1 * 1e-12, K2=K2 * 1e-12, Y=Y).in_sample_loo()
+    assert_allclose(ours, K @ Y - K.diagonal() * Y, rtol=1e-9)
+
+
+@pytest.mark.parametrize("learner", COMPLETE)
 def test_transposed_labels_are_refused(learner):
     with pytest.raises(ValueError, match=r"Y must .* transposed"):
         learner(X1=X1, X2=X2, Y=Y.reshape(2, 3))

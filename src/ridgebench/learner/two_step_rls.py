@@ -39,6 +39,7 @@ class TwoStepRLS(PairLearner):
         self._data = data = PairData(X1, X2, K1, K2)
         self._Y = data.labels(Y)
         self._problem = TwoStepRidge(data.first, data.second, data.is_kernel, self._Y)
+        self._problem.smoothers(self._penalties)
 
     def solve(self, regparam1: float, regparam2: float) -> None:
         """Retrain with other penalties."""

@@ -9,15 +9,15 @@ from ridgebench.solvers.iterative.krylov import Observer, Operator, conjugate_gr
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import centred, take_rows
 from ridgebench.support.memory import require_memory
-from ridgebench.support.threads import map_in_threads, thread_count
+from ridgebench.support.threads import map_in_threads
 
 # A factorisation does about this many multiplications in the time that iterating spends on a
 # stored value, and this many more in the time that its loop spends on nothing.
 _DIRECT_A_VALUE = 2000
 _DIRECT_FREE = 2e7
-# With scaling off, only columns this much larger than the 32nd largest are scaled down.
+# An outlying column has this many times the squares of the 32nd largest.
 _OUTLIER = 100
-_VALUES_A_THREAD = 2**18
+_VALUES_A_PART = 2**18
 
 
 def is_quicker_to_factor(X: Matrix) -> bool:
@@ -32,9 +32,9 @@ class IterativeRidge:
     constants, full columns are shifted to their mean, and an offset costs no digits. Unused columns
     are dropped, and X stays sparse.
 
-    Columns are scaled to a unit diagonal where that speeds convergence: on tall data. On wide
-    data it would lead the iterates out of the row space, and under early stopping it would change
-    the regularisation, so there only outlying columns are scaled.
+    On tall data, columns are scaled to a unit diagonal. On wide data that would lead the iterates
+    out of the row space, so only columns that outweigh a row are. Under early stopping it would
+    change the regularisation, so only outliers are.
     """
 
     def __init__(self, X: Matrix, loss: Operator, penalty: float, strength: float = 1.0) -> None:
@@ -43,9 +43,11 @@ class IterativeRidge:
             6 * self._width, f"A model of {self._width:,} features", "check the feature indices"
         )
         self._X, self._used, self._means, squares = _shifted(X)
-        self._diagonal = strength * squares + penalty
-        parts = min(thread_count(), X.size // _VALUES_A_THREAD) if sparse.issparse(X) else 1
-        cuts = np.linspace(0, X.shape[0], max(parts, 1) + 1).astype(int).tolist()
+        self._squares = strength * squares
+        # The parts follow from the data alone, so sums do not depend on the thread count.
+        room = X.size // max(_VALUES_A_PART, 4 * len(squares)) if sparse.issparse(X) else 1
+        parts = max(count for count in (1, 2, 4, 8) if count <= max(room, 1))
+        cuts = np.linspace(0, X.shape[0], parts + 1).astype(int).tolist()
         self._rows = list(map(slice, cuts, cuts[1:]))
         self._parts = [take_rows(self._X, rows) for rows in self._rows]
         self._transposes = [part.T for part in self._parts]
@@ -90,12 +92,15 @@ class IterativeRidge:
         return self._means @ weights[self._used]
 
     def _scales(self, is_early_stopping: bool) -> Floats:
-        diagonal = self._diagonal
-        if is_early_stopping or len(diagonal) > self._X.shape[0]:
-            rank = max(len(diagonal) - 32, 0)
-            usual = np.partition(diagonal, rank)[rank : rank + 1]
-            diagonal = np.maximum(diagonal, _OUTLIER * usual)
-        return diagonal**-0.5
+        squares, (rows, width) = self._squares, self._X.shape
+        floor = 0.0
+        if is_early_stopping and width:
+            floor = _OUTLIER * np.partition(squares, max(width - 32, 0))[max(width - 32, 0)]
+        elif width > rows:
+            floor = np.inf
+            for _ in range(4):  # twice the mean squared row, once the large columns are scaled
+                floor = 2 * np.minimum(squares, floor).sum() / rows
+        return 1 / np.sqrt(np.maximum(squares, floor) + self._penalty)
 
     def _product(self, weights: Floats) -> Floats:
         parts = map_in_threads(lambda part: part @ weights, self._parts)
@@ -143,10 +148,11 @@ def _anchored(
     direction = means / length
     curvature = np.vdot(direction, system(direction))
     factor = np.sqrt(curvature / (curvature + weight * length**2))
+    factor = 1.0 if factor > 0.1 else factor  # a mild term is not worth the substitution
     removed, added = (1 - factor) * direction, weight * (factor * length) ** 2 * direction
 
     def contract(u: Floats) -> Floats:
-        return u - removed * (direction.T @ u)
+        return u if factor == 1 else u - removed * (direction.T @ u)
 
     def whole(u: Floats) -> Floats:
         return contract(system(contract(u))) + added * (direction.T @ u)

@@ -9,6 +9,9 @@ from ridgebench.solvers.pairwise.spectrum import Spectrum
 from ridgebench.support.arrays import Floats
 from ridgebench.support.threads import BLOCK_VALUES, map_in_threads, row_blocks
 
+# Where H's eigenvalues are all below this, predictions are too faint to be taken from residuals.
+FAINT = 1e-3
+
 
 class PairCoordinates:
     """C = U₁ᵀYU₂, for models whose residual operator M is diagonal in those eigenvectors."""
@@ -54,3 +57,12 @@ class PairCoordinates:
         least = min(-(-len(result) // 4), inner.shape[1] + 1) if outer.size > BLOCK_VALUES else 1
         map_in_threads(fill, row_blocks(len(result), 2 * len(first), least=least))
         return result.T
+
+    def leave_one_out_faintly(self, gains: Floats) -> Floats:
+        """Return (Hy − diag(H)·y)/(1 − diag(H)), from the eigenvalues of H = I − M.
+
+        It costs twice as much, and keeps the digits of predictions that are far below the labels.
+        """
+        leverages = sandwich(self.first.shares, gains, self.second.shares)
+        fitted = sandwich(self.first.vectors, gains * self.values, self.second.vectors)
+        return (fitted - leverages * self.Y) / (1 - leverages)

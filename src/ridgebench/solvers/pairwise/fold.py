@@ -1,6 +1,7 @@
 """Held-out residuals of a few rows from a spectrum, exact however small the penalty."""
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ridgebench.solvers.pairwise.spectrum import Spectrum
 from ridgebench.support.arrays import Floats, Indices
@@ -26,10 +27,10 @@ class SpectralFold:
             self._basis, own = np.linalg.qr(own)
         self._own, self._is_outside = own, np.ones((len(own), 1))
         self._outside: Floats | float = 0.0
-        if not spectrum.is_complete:
-            inside = own @ own.T
-            self._outside = np.eye(len(own)) - inside
-            if inside.trace() > 1 - _DELICATE:
+        if own.size and not spectrum.is_complete:
+            identity = np.eye(len(own))
+            self._outside = identity - own @ own.T
+            if lapack.dpotrf(self._outside - _DELICATE * identity)[1]:
                 self._separate(spectrum, rows)
 
     def forgotten(self, penalties: Floats, along: Floats, outside: Floats) -> Floats:
@@ -37,15 +38,19 @@ class SpectralFold:
 
         `along` is Uᵀy and `outside` is (N·y)[F].
         """
+        if not self._own.size:
+            return np.zeros((len(penalties), *along.shape))
         if self._basis is not None:
             outside = self._is_outside * (self._basis.T @ outside)
         grid = penalties[:, None, None]
         shrunk = self._own * (grid / (self._values + grid))
-        system = shrunk @ self._own.T + self._outside
-        # Scaled to a unit diagonal, so that pivoting does not mix the two sizes.
-        scales = system.diagonal(0, 1, 2)[:, :, None] ** -0.5
-        system *= scales * scales.transpose(0, 2, 1)
-        return self._own.T @ (scales * np.linalg.solve(system, scales * (shrunk @ along + outside)))
+        residuals = shrunk @ along + outside
+        # Cholesky's accuracy does not depend on the scales of the rows.
+        for system, right in zip(shrunk @ self._own.T + self._outside, residuals, strict=True):
+            _, right[:], failed = lapack.dposv(system, right)
+            if failed:
+                raise ValueError("regparam is too small: rounding decides the held-out predictions")
+        return self._own.T @ residuals
 
     def _separate(self, spectrum: Spectrum, rows: slice | Indices) -> None:
         shares, rotation = np.linalg.eigh(self._outside)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ridgebench.solvers.pairwise import cauchy
-from ridgebench.solvers.pairwise.coordinates import PairCoordinates
+from ridgebench.solvers.pairwise.coordinates import FAINT, PairCoordinates
 from ridgebench.solvers.pairwise.products import sandwich
 from ridgebench.solvers.pairwise.spectrum import Spectrum, keeps_null_part
 from ridgebench.support.arrays import Floats
@@ -25,6 +25,7 @@ class KroneckerRidge:
         self.first, self.second, self.Y = first, second, Y
         self._coordinates = PairCoordinates(first, second, Y)
         self._products = (second.values[:, None] * first.values).T
+        self._largest = first.largest * second.largest
 
     def coefficients(self, penalty: float) -> Floats:
         """Return W for features and A for kernels."""
@@ -32,7 +33,7 @@ class KroneckerRidge:
         if first.loadings is not None and second.loadings is not None:
             return sandwich(first.loadings, divided, second.loadings)
         dual = sandwich(first.vectors, divided, second.vectors)
-        if keeps_null_part(penalty, first.largest * second.largest) and self._null_part is not None:
+        if keeps_null_part(penalty, self._largest) and self._null_part is not None:
             dual += self._null_part / penalty
         return dual
 
@@ -42,6 +43,9 @@ class KroneckerRidge:
         The residual operator has the eigenvalues m = λ/(E + λ) and the diagonal U₁²·m·U₂²ᵀ. That
         would double the cost, but m has a short separable expansion.
         """
+        if self._largest < FAINT * penalty:
+            gains = self._products / (self._products + penalty)
+            return self._coordinates.leave_one_out_faintly(gains)
         nodes, left = self._left_factor
         values, shares = self._right_shares
         if nodes is None:

@@ -7,7 +7,7 @@ from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense
 
 # A matrix product does about this many multiplications in the time that a loop over pairs does one.
-_PRODUCT_ADVANTAGE = 6
+_PRODUCT_ADVANTAGE = 4
 # Up to this many multiplications, a matrix product is done before compiled code could be loaded.
 _SMALL_PRODUCT = 2**21
 

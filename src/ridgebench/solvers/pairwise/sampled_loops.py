@@ -1,16 +1,17 @@
 """Compiled products over pairs that are stored as compressed rows.
 
-Both walk the dense operands in strips of columns. A packed strip stays in a core's cache while
-all the pairs visit it; whole rows would come from main memory once for every pair.
+Both walk the dense operands in strips of columns. A packed strip stays in cache while
+all the pairs visit it; whole rows would come from main memory once for every pair. Pairs go four
+at a time, which shares the loads and stores of their common row.
 """
 
 import numpy as np
 
-from ridgebench.solvers.compiled import compiled, internal
+from ridgebench.solvers.compiled import add_scaled, assign_scaled, compiled, dot, internal
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.threads import map_in_threads
 
-_STRIP = 32
+_STRIP = 128
 # Strips are dealt into a fixed number of shares, so sums do not depend on the thread count.
 _SHARES = 8
 _WORK_A_SHARE = 2**22
@@ -50,12 +51,20 @@ def _shares(width: int, pairs: int) -> list[tuple[int, int]]:
 
 
 @internal
-def _pack(matrix: Floats, is_transposed: bool, start: int, size: int, strip: Floats) -> None:
-    for j in range(len(strip)):
-        for k in range(size):
-            strip[j, k] = matrix[start + k, j] if is_transposed else matrix[j, start + k]
-        for k in range(size, _STRIP):
-            strip[j, k] = 0.0
+def _pack(matrix: Floats, is_transposed: bool, start: int, size: int) -> Floats:
+    """Return `size` columns, from `start` on, as a matrix of their own."""
+    strip = np.empty((matrix.shape[1] if is_transposed else matrix.shape[0], size))
+    if not is_transposed:
+        for j in range(len(strip)):
+            assign_scaled(strip[j], 1.0, matrix[j, start : start + size])
+        return strip
+    for first in range(0, size, 8):  # a cache line at a time
+        lines = matrix[start + first : start + min(first + 8, size)]
+        for j in range(len(strip)):
+            row = strip[j, first:]
+            for k in range(len(lines)):
+                row[k] = lines[k, j]
+    return strip
 
 
 @compiled
@@ -68,19 +77,26 @@ def _dots(
     first: int,
     last: int,
 ) -> Floats:
-    result, row = np.zeros(len(columns)), np.zeros(_STRIP)
-    strip = np.empty((right.shape[1] if is_transposed else right.shape[0], _STRIP))
+    result = np.zeros(len(columns))
     for start in range(first, last, _STRIP):
         size = min(_STRIP, last - start)
-        _pack(right, is_transposed, start, size, strip)
+        strip = _pack(right, is_transposed, start, size)
         for i in range(len(bounds) - 1):
-            for k in range(size):
-                row[k] = left[i, start + k]
-            for pair in range(np.uintp(bounds[i]), np.uintp(bounds[i + 1])):
-                j, total = np.uintp(columns[pair]), 0.0
-                for k in range(_STRIP):
-                    total += row[k] * strip[j, k]
-                result[pair] += total
+            row, rest = left[i, start : start + size], (bounds[i + 1] - bounds[i]) % 4
+            for p in range(bounds[i], bounds[i] + rest):
+                result[p] += dot(row, strip[columns[p]])
+            for p in range(bounds[i] + rest, bounds[i + 1], 4):
+                a, b, c, d = columns[p], columns[p + 1], columns[p + 2], columns[p + 3]
+                with_a = with_b = with_c = with_d = 0.0
+                for k in range(size):
+                    with_a += row[k] * strip[a, k]
+                    with_b += row[k] * strip[b, k]
+                    with_c += row[k] * strip[c, k]
+                    with_d += row[k] * strip[d, k]
+                result[p] += with_a
+                result[p + 1] += with_b
+                result[p + 2] += with_c
+                result[p + 3] += with_d
     return result
 
 
@@ -95,17 +111,17 @@ def _spread(
     first: int,
     last: int,
 ) -> None:
-    row = np.empty(_STRIP)
-    strip = np.empty((right.shape[1] if is_transposed else right.shape[0], _STRIP))
     for start in range(first, last, _STRIP):
         size = min(_STRIP, last - start)
-        _pack(right, is_transposed, start, size, strip)
+        strip = _pack(right, is_transposed, start, size)
         for i in range(len(bounds) - 1):
-            for k in range(_STRIP):
-                row[k] = 0.0
-            for pair in range(np.uintp(bounds[i]), np.uintp(bounds[i + 1])):
-                j, value = np.uintp(columns[pair]), values[pair]
-                for k in range(_STRIP):
-                    row[k] += value * strip[j, k]
+            row, rest = result[i, start : start + size], (bounds[i + 1] - bounds[i]) % 4
             for k in range(size):
-                result[i, start + k] = row[k]
+                row[k] = 0.0
+            for p in range(bounds[i], bounds[i] + rest):
+                add_scaled(row, values[p], strip[columns[p]])
+            for p in range(bounds[i] + rest, bounds[i + 1], 4):
+                a, b, c, d = columns[p], columns[p + 1], columns[p + 2], columns[p + 3]
+                w, x, y, z = values[p], values[p + 1], values[p + 2], values[p + 3]
+                for k in range(size):
+                    row[k] += w * strip[a, k] + x * strip[b, k] + y * strip[c, k] + z * strip[d, k]

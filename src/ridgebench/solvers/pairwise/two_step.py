@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ridgebench.solvers.iterative.krylov import minimal_residuals
-from ridgebench.solvers.pairwise.coordinates import PairCoordinates
+from ridgebench.solvers.pairwise.coordinates import FAINT, PairCoordinates
 from ridgebench.solvers.pairwise.products import PairSample, sandwich
 from ridgebench.solvers.pairwise.smoothers import InverseSmoother, Smoother, SpectralSmoother
 from ridgebench.solvers.pairwise.spectrum import Spectrum, spectra
@@ -34,6 +34,7 @@ class TwoStepRidge:
     def __init__(self, first: Floats, second: Floats, is_kernel: bool, Y: Floats) -> None:
         self.Y, self._sides, self._is_kernel = Y, (first, second), is_kernel
         self._latest: dict[int, Smoother] = {}
+        self._traces = [float(s.trace() if is_kernel else np.vdot(s, s)) for s in self._sides]
         self._passes = 0
 
     def smoothers(self, penalties: tuple[float, float]) -> tuple[Smoother, Smoother]:
@@ -56,13 +57,17 @@ class TwoStepRidge:
     def leave_one_out(self, penalties: tuple[float, float]) -> Floats:
         """Predict each pair from all the other labels."""
         self._passes += 1
-        if self._is_kernel and self._passes <= _PASSES_BY_INVERSES:
+        bounds = [trace / (trace + p) for trace, p in zip(self._traces, penalties, strict=True)]
+        is_faint = bounds[0] * bounds[1] < FAINT
+        if self._is_kernel and self._passes <= _PASSES_BY_INVERSES and not is_faint:
             first, second = self.smoothers(penalties)
             result = residuals(first, second, self.Y)
             left, right = diagonal_factors(first, second)
             result /= (right @ left.T).T
             return np.subtract(self.Y, result, out=result)
         one, other = map(SpectralSmoother, self._spectra, penalties)
+        if is_faint:
+            return self._coordinates.leave_one_out_faintly(one.gains * other.gains.T)
         shrunk = (other.shrinkage * one.gains.T + one.shrinkage.T).T
         shrunk *= self._coordinates.values
         return self._coordinates.leave_one_out(shrunk, *diagonal_factors(one, other))
@@ -84,7 +89,7 @@ class TwoStepRidge:
         return self._latest[side]
 
     def _new_smoother(self, side: int, penalty: float) -> Smoother:
-        if self._is_kernel and penalty > _CHOLESKY_PENALTY * self._sides[side].trace():
+        if self._is_kernel and penalty > _CHOLESKY_PENALTY * self._traces[side]:
             # A kernel that was rounded to float32 can have eigenvalues below −penalty.
             with suppress(np.linalg.LinAlgError):
                 return InverseSmoother(self._sides[side], penalty)
