@@ -47,15 +47,16 @@ rule time_jobs:
         workflow=str(WORKFLOW),
         library=LIBRARY,
         code=BENCHMARK_CODE,
-        jobs=lambda _: "(?:" + config["benchmarks"].get("jobs", "") + ")",
-        peers=lambda _: "(?:" + config["benchmarks"].get("peers", "") + ")",
+        jobs=lambda _: config["benchmarks"].get("jobs") or ".",
+        peers=lambda _: config["benchmarks"].get("peers") or ".",
         data_dirs=lambda _: config["data_dirs"],
     message:
         "Time the library beside its peers"
     shell:
-        "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks run {params.jobs:q}"
-        " --peers {params.peers:q} --cores {threads} --data-dir {params.data_dirs:q}"
-        " --out {output.table:q} --log {log.libraries:q} 2>&1 | tee {log.ratios:q}"
+        "PYTHONPATH={params.workflow:q} {params.python} -m benchmarks run"
+        " --peers={params.peers:q} --cores {threads} --data-dir {params.data_dirs:q}"
+        " --out {output.table:q} --log {log.libraries:q} -- {params.jobs:q}"
+        " 2>&1 | tee {log.ratios:q}"
 
 
 rule report_benchmarks:

@@ -16,6 +16,8 @@ SAMPLE_SECONDS = 0.02
 # Each entry is sampled until it has used this much time, within the bounds on repeats.
 BUDGET_SECONDS = 0.8
 LEAST_REPEATS = 2
+# A call that takes longer than this is timed once.
+LONG_SECONDS = 8.0
 
 
 class Job(NamedTuple):
@@ -50,6 +52,8 @@ class Run:
             # A peer this far behind another sets no ratio, so the budget alone decides.
             if self.seconds > 2 * fastest:
                 return sum(self.samples) < BUDGET_SECONDS
+        if self.samples and self.seconds > LONG_SECONDS:
+            return False
         return len(self.samples) < LEAST_REPEATS or sum(self.samples) < BUDGET_SECONDS
 
 

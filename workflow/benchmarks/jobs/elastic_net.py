@@ -25,6 +25,12 @@ def objective(mix: float, data: Data, answer: Any) -> float:
     return np.mean((data.X @ w + intercept - data.y) ** 2) / 2 + penalty(data) * size
 
 
+def path_objectives(data: Data, answer: Any) -> Any:
+    alphas, W = answer
+    size = np.abs(W).sum(axis=0) / 2 + (W**2).sum(axis=0) / 4
+    return np.mean((data.X @ W - data.y[:, None]) ** 2, axis=0) / 2 + alphas * size
+
+
 def held_out_errors(model: Any, data: Data) -> Any:
     return model.mse_path_.mean(axis=-1)
 
@@ -41,6 +47,12 @@ lasso = Task("lasso-fit", no_worse(partial(objective, 1.0)), SIZES, coefficients
 net = Task("elastic-net-fit", no_worse(partial(objective, 0.5)), SIZES, coefficients)
 lasso_cv = Task(
     "lasso-cv", close(2e-3), [shape(30, 5), shape(200, 500), a1a(target=5)], converged_errors
+)
+path = Task(
+    "elastic-net-path",
+    no_worse(path_objectives),
+    [shape(30, 5), shape(777, 333)],
+    lambda r, data: r[:2],
 )
 net_cv = Task(
     "elastic-net-cv", close(2e-3), [shape(30, 5), table("housing", target=20)], converged_errors
@@ -69,6 +81,12 @@ def fit_lasso_by_gram(library: Any, data: Data) -> Call:
 def fit_net_by_gram(library: Any, data: Data) -> Call:
     alpha = penalty(data)
     return lambda: library.estimators.ElasticNet(alpha, precompute=True).fit(data.X, data.y)
+
+
+@path.entry(ESTIMATOR, "scikit-learn")
+def follow_path(library: Any, data: Data) -> Call:
+    alphas = penalty(data) * np.geomspace(40, 0.04, 100)
+    return lambda: library.estimators.enet_path(data.X, data.y, alphas=alphas)
 
 
 def _search(model: Any, data: Data, **options: Any) -> Call:

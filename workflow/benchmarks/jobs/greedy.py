@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..catalog import LEARNER, Call, Data, Task
+from ..catalog import ESTIMATOR, LEARNER, Call, Data, Task
 from ..judges import close
 from ..samples import a1a, shape
 
@@ -13,8 +13,24 @@ task = Task(
     [shape(30, 10), shape(300, 5000), a1a(target=15)],
     lambda model, data: model.performances,
 )
+without_bias = Task("greedy-no-bias", close(), [shape(30, 10), shape(3000, 300)], task.read)
+
+
+def _count(data: Data) -> int:
+    return min(20, data.X.shape[1] // 2)
 
 
 @task.entry(LEARNER, "rlscore")
 def learner(library: Any, data: Data) -> Call:
-    return lambda: library.learner.GreedyRLS(data.X, data.y, min(20, data.X.shape[1] // 2))
+    return lambda: library.learner.GreedyRLS(data.X, data.y, _count(data))
+
+
+@without_bias.entry(ESTIMATOR, read=lambda model, data: model.errors_)
+def estimator(library: Any, data: Data) -> Call:
+    model = library.estimators.GreedySelector
+    return lambda: model(_count(data), fit_intercept=False).fit(data.X, data.y)
+
+
+@without_bias.entry("rlscore")
+def learner_without_bias(library: Any, data: Data) -> Call:
+    return lambda: library.learner.GreedyRLS(data.X, data.y, _count(data), bias=0.0)

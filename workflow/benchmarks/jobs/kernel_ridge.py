@@ -5,7 +5,7 @@ from typing import Any
 from ..answers import himalaya_choice, learner_choice, predictions, search_choice
 from ..catalog import ESTIMATOR, LEARNER, Call, Data, Task
 from ..judges import close, each
-from ..samples import GRID, folds, gaussian, shape, splits, width
+from ..samples import GRID, classification, folds, gaussian, shape, splits, width
 
 HEADLINES = [
     shape(2000, 20, curve=True, target=3, warm_up="500x20"),
@@ -26,6 +26,12 @@ leave_one_out = Task(
     learner_choice,
 )
 ten_fold = Task("gaussian-10-fold", each(close(), close()), [*SMALLER, *HEADLINES], learner_choice)
+classes = Task(
+    "gaussian-classifier-loo",
+    close(),
+    [shape(30, 5, classification, classes=3), shape(777, 33, classification, classes=5)],
+    predictions,
+)
 
 
 @fit.entry(LEARNER, "rlscore")
@@ -82,3 +88,15 @@ def ten_fold_estimator(library: Any, data: Data) -> Call:
 def ten_fold_himalaya(library: Any, data: Data) -> Call:
     options = {"kernel_params": {"gamma": width(data)}, "cv": splits(len(data.y), 10)}
     return lambda: library.kernel_ridge.KernelRidgeCV(GRID, "rbf", **options).fit(data.X, data.y)
+
+
+@classes.entry(ESTIMATOR, read=lambda model, data: model.decision_function(data.X_test))
+def classes_estimator(library: Any, data: Data) -> Call:
+    model = library.estimators.KernelRidgeClassifierCV
+    return lambda: model(GRID, gammas=[width(data)], fit_intercept=False).fit(data.X, data.y)
+
+
+@classes.entry("rlscore")
+def classes_learner(library: Any, data: Data) -> Call:
+    Y, model = library.utilities.multiclass.to_one_vs_all(data.y), library.learner.LeaveOneOutRLS
+    return lambda: model(data.X, Y, regparams=GRID, **gaussian(data))

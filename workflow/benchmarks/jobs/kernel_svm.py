@@ -37,13 +37,23 @@ task = Task(
     ],
     solution,
 )
+multiclass = Task(
+    "multiclass-svc-fit",
+    close(1e-2),
+    [shape(30, 5, classification, classes=3), shape(3000, 33, classification, classes=5)],
+    lambda model, data: model.set_params(decision_function_shape="ovo").decision_function(
+        data.X_test
+    ),
+)
 
 
+@multiclass.entry(ESTIMATOR, "scikit-learn-intelex")
 @task.entry(ESTIMATOR, "scikit-learn-intelex")
 def fit(library: Any, data: Data) -> Call:
     return lambda: library.estimators.SVC(gamma=GAMMA).fit(data.X, data.y)
 
 
+@multiclass.entry("scikit-learn", setting="2 GB kernel cache")
 @task.entry("scikit-learn", setting="2 GB kernel cache")
 def fit_cached(library: Any, data: Data) -> Call:
     return lambda: library.estimators.SVC(gamma=GAMMA, cache_size=2000).fit(data.X, data.y)

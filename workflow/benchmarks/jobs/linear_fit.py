@@ -15,6 +15,7 @@ CASES = [
     shape(3000, 100),
     shape(300000, 20),
     shape(200, 5000),
+    shape(777, 333),
     shape(2000, 100, targets=1000),
     shape(1000, 195100, entries=200),
     a1a(dense=False),
@@ -67,7 +68,8 @@ def fit_rls_as_ridge(library: Any, data: Data) -> Call:
 
 
 @ridge.entry(ESTIMATOR, "scikit-learn")
-@ridge.entry("scikit-learn-intelex", skip="sparse")
+# On sparse data it hands over to scikit-learn, and on wide data it forms the larger Gram matrix.
+@ridge.entry("scikit-learn-intelex", skip="sparse|x5000")
 def fit_ridge(library: Any, data: Data) -> Call:
     return lambda: library.estimators.Ridge().fit(data.X, data.y)
 

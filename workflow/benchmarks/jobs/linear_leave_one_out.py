@@ -14,6 +14,8 @@ CASES = [
     *(shape(rows, 20, curve=True) for rows in (30, 300, 3000, 30000, 300000)),
     a1a(target=15),
     shape(200, 5000),
+    shape(777, 333),
+    shape(12345, 7, targets=3),
     shape(500, 50, targets=1000),
     shape(1000, 195100, entries=200),
 ]
@@ -37,7 +39,9 @@ classifier = Task(
 )
 
 
-@rls.entry(LEARNER, "rlscore")
+@rls.entry(LEARNER)
+# It takes minutes on 195,100 columns.
+@rls.entry("rlscore", skip="195100")
 def select_rls(library: Any, data: Data) -> Call:
     return lambda: library.learner.LeaveOneOutRLS(data.X, data.y, regparams=GRID)
 

@@ -38,11 +38,11 @@ global_loo = Task("global-rank-loo", close(), [shape(30, 5), shape(1000, 50)])
 pair_out = Task(
     "rank-leave-pair-out",
     CONCORDANCE,
-    [shape(30, 5, classification), shape(400, 50, classification)],
+    [shape(30, 5, classification), shape(300, 50, classification)],
     performances,
 )
 five_fold = Task(
-    "rank-5-fold", CONCORDANCE, [shape(30, 5), shape(2000, 50), gaussian_case(500)], performances
+    "rank-5-fold", CONCORDANCE, [shape(30, 5), shape(1000, 50), gaussian_case(500)], performances
 )
 query_out = Task(
     "rank-leave-query-out",

@@ -68,6 +68,7 @@ def labels(rows: int) -> Dict[str, Any]:
 LABELS = [Case(str(rows), partial(labels, rows)) for rows in (30, 300000)]
 map_ids = Task("map-ids", identical, LABELS)
 one_vs_all = Task("to-one-vs-all", identical, LABELS)
+classes = Task("from-one-vs-all", identical, LABELS)
 # The folds are random, so the answer is their sizes and the rows that they cover.
 random_folds = Task(
     "random-folds",
@@ -90,3 +91,8 @@ def deal(library: Any, data: Data) -> Call:
 @one_vs_all.entry(LEARNER, "rlscore")
 def encode(library: Any, data: Data) -> Call:
     return partial(library.utilities.multiclass.to_one_vs_all, data.classes)
+
+
+@classes.entry(LEARNER, "rlscore")
+def decode(library: Any, data: Data) -> Call:
+    return partial(library.utilities.multiclass.from_one_vs_all, np.eye(5)[data.classes])
