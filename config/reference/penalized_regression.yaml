@@ -125,6 +125,13 @@ experiments:
       statistic: mean
       expected: 24.03899708
       relative: 1e-7
+    mean_lasso_1_r2:
+      kind: pinned
+      of: lasso_1_r2
+      statistic: mean
+      expected: [0, -0.01285658781]
+      labels: *sides
+      tolerance: 1e-9
     mean_ols_r2:
       kind: pinned
       of: ols_r2
@@ -176,7 +183,7 @@ experiments:
       statistic: mean
       expected: [-0.08273199227, 0.03008350643, -0.04483876785, 2.916310854, -10.64853611,
         4.036020113, -0.004753615183, -1.02900322, 0.1293478395, -0.004972828553, -0.8316628926,
-        0.00898582471, -0.4573893065]
+        0.008985824711, -0.4573893065]
       labels: *features
       tolerance: 1e-9
       relative: 1e-6
@@ -184,7 +191,7 @@ experiments:
       kind: pinned
       of: lasso_01_coefficients
       statistic: mean
-      expected: [0, 0, 0, 0, 0, 3.126924236, 0, 0, 0, -3.190464876e-06, -0.3194075892, 0,
+      expected: [0, 0, 0, 0, 0, 3.126924236, 0, 0, 0, -3.1904649e-06, -0.3194075892, 0,
         -0.4434182494]
       labels: *features
       tolerance: 1e-9

@@ -26,7 +26,8 @@ def power_of_ten(value: float, _position: Any = None) -> str:
 def logarithmic(*directions: Axis) -> None:
     """Use log scales with plain tick labels, which draw much faster than the default ones."""
     for axis in directions:
-        axis.axes.set(**{f"{axis.axis_name}scale": "log"})
+        axes = axis.axes
+        (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log")
         axis.set_major_formatter(power_of_ten)
         axis.set_minor_locator(NullLocator())
 

@@ -17,7 +17,7 @@ DATASETS = ["wine_quality"]
 SECONDS = 12
 
 SPLITS, SEARCHED_SPLITS, FOLDS = 20, 6, 5
-CS, DEGREES = np.logspace(-6, 6, 20), np.arange(2, 9)
+CS, DEGREES = np.logspace(-6, 6, 20), range(2, 9)
 
 
 def polynomial_svm(X: Floats, y: Floats, degree: int) -> SVC:
@@ -73,6 +73,6 @@ def run(experiment: Experiment) -> None:
         **searched,
         degrees=DEGREES,
         shape=np.column_stack([data.X, data.quality, data.color]).shape,
-        degree_3_is_the_best=errors[:, DEGREES == 3][:, 0] <= BEST * errors.min(axis=1),
+        degree_3_is_the_best=errors[:, DEGREES.index(3)] <= BEST * errors.min(axis=1),
         polynomial_beats_linear=searched["polynomial_accuracy"] > before[:SEARCHED_SPLITS],
     )

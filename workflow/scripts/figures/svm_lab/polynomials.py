@@ -14,7 +14,7 @@ def polynomial_fits(figure: Figure, results: Results) -> None:
     by α. The wide grey line is the true cubic."""
     figure.set_size_inches(7, 5)
     points, curves = results.table("points"), results.table("curves")
-    groups = [("degree", [1, 2]), ("degree", [3, 4, 13, 14])]
+    groups: list[tuple[str, list[float]]] = [("degree", [1, 2]), ("degree", [3, 4, 13, 14])]
     groups += [("lasso", [1, 0.1, 0.01]), ("lasso", [1e-3, 1e-4, 1e-5, 1e-6])]
     panels = figure.subplots(2, 2, sharex=True, sharey=True).ravel()
     for axes, (model, settings) in zip(panels, groups, strict=True):
