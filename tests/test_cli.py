@@ -53,6 +53,7 @@ def test_study_predict_pin_and_see_a_change_fail(frame, capfd):
     assert cli.main(["pin", "my data"]) == 2
     assert "has changed since" in capfd.readouterr().err
     assert cli.main(study[:4]) == 1
+    assert "FAILED" in capfd.readouterr().out.splitlines()[-1]
     assert "failed" in set(pd.read_csv(FOLDER / "checks.tsv", sep="\t").status)
     assert not (FOLDER / "grouping.tsv").exists()
     assert pins.read_text() == pinned

@@ -1,15 +1,19 @@
 """What `ridgebench study` does around the workflow."""
 
+import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 from ridgebench.suite.launch import launch
+from ridgebench.suite.pins import pin_path
 from ridgebench.suite.study.dataset import read_dataset
 from ridgebench.suite.study.record import Record, checksum, read_record
 from ridgebench.suite.study.settings import Settings, safe_name, study_folder, study_name
+from ridgebench.suite.tsv import read_rows
 
-_QUIET = ["--quiet", "all"]
+# Not `all`, which hides Snakemake's own errors too.
+_QUIET = ["--quiet", "rules", "progress", "reason", "host"]
 
 
 def study(settings: Settings, name: str | None, cores: int | None) -> int:
@@ -35,7 +39,21 @@ def study(settings: Settings, name: str | None, cores: int | None) -> int:
     if read_record(name) == record:
         print((folder / "summary.txt").read_text(encoding="utf-8"))
         print(f"Report: {folder / 'report.html'}\nModel:  {folder / 'model.npz'}")
+        _print_verdict(name)
     return status
+
+
+def _print_verdict(name: str) -> None:
+    if not (checks := study_folder(name) / "checks.tsv").exists() or not pin_path(name).exists():
+        return
+    statuses = [row["status"] for row in read_rows(checks)]
+    if failed := statuses.count("failed"):
+        print(
+            f"Pins:   FAILED, {failed} of {len(statuses)} numbers differ from {pin_path(name)}; "
+            f"see {checks}. To accept them: ridgebench pin {shlex.quote(name)}"
+        )
+    else:
+        print(f"Pins:   all {len(statuses)} numbers match {pin_path(name)}")
 
 
 def _shortest_spelling(path: Path) -> str:
