@@ -1,6 +1,7 @@
 """The command line of the workflow's steps, and `try` for those who write an experiment."""
 
 import argparse
+import gc
 import inspect
 import sys
 from collections.abc import Callable, Sequence
@@ -68,4 +69,9 @@ def _try_out(**options: Any) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Imports make most of a job's objects. Scanning them, again and again and then at exit,
+    # would take a good part of its time.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -37,6 +37,6 @@ def remove_stale_machine_code(package: Path = PACKAGE) -> None:
     numba itself watches only the function's own file.
     """
     for index in package.rglob("__pycache__/*.nbi"):
-        sources = [*index.parents[1].glob("*.py"), *package.glob("solvers/compiled.py")]
+        sources = [*index.parents[1].glob("*.py"), *package.glob("solvers/*.py")]
         if any(source.stat().st_mtime > index.stat().st_mtime for source in sources):
             index.unlink(missing_ok=True)

@@ -102,6 +102,7 @@ def report(page: Path, contents: list[Path], *, config: str) -> None:
         write_text(settings := Path(scratch, "config.json"), config)
         command = snakemake_command(WORKFLOW / "report" / "Snakefile", settings)
         options = ["--cores", "1", "--report", str(partial), "--nolock"]
+        options += ["--report-stylesheet", str(WORKFLOW / "report" / "style.css")]
         subprocess.run([*command, *options, *contents], check=True)
 
 

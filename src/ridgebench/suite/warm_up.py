@@ -18,13 +18,14 @@ from ridgebench.utilities.reader import read_svmlight
 _FAMILIES = (
     ("LinearSVC", "LogisticRegression", "LinearSVCCV", "LogisticRegressionCV"),
     ("Lasso", "ElasticNetCV"),
-    ("SVC", "GreedySelector"),
+    ("SVC", "GreedySelector", "KernelRidgeCV"),
 )
 
 
 def _fit(names: tuple[str, ...]) -> None:
     generator = np.random.default_rng(0)
-    for rows, columns in ((40, 4), (20, 60)):
+    # Solvers take other routes on wide and on larger data.
+    for rows, columns in ((40, 4), (20, 60), (500, 8)):
         X, y = generator.normal(size=(rows, columns)), np.arange(rows) % 2
         for name in names:
             model = getattr(estimators, name)()
