@@ -46,6 +46,7 @@ def test_inputs_are_neither_changed_nor_aliased(learner, sides):
         ({"X1": X1, "X2": X2, "regparm": 1}, TypeError, "regparm"),
         ({"X1": X1, "K2": np.eye(2)}, TypeError, "X1 and X2, or K1 and K2"),
         ({"X1": X1 * np.nan, "X2": X2}, ValueError, "X1 holds NaN"),
+        ({"X1": X1 * 1e80, "X2": X2 * 1e80}, ValueError, "X1 and X2 are too large"),
         ({"X1": X1, "X2": X2, "Y": Y[:5]}, ValueError, "Y must"),
         ({"K1": np.eye(3), "K2": [[1, 2], [2, 1]]}, ValueError, "K2 .* semi-definite"),
         ({"K1": np.tri(3), "K2": np.eye(2)}, ValueError, "K1 .* symmetric"),

@@ -253,3 +253,11 @@ def test_mistakes_in_the_design_are_named(ranker, X, keywords, message):
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake()
+
+
+def test_an_absurd_width_is_refused():
+    X = sparse.csr_array((6, 10**12))
+    with pytest.raises(MemoryError, match="features needs"):
+        QueryRankRLS(X, LABELS, [0, 1] * 3)
+    with pytest.raises(MemoryError, match="features needs"):
+        PPRankRLS(X, [0] * 9, [1] * 9)

@@ -1,6 +1,9 @@
 """What the learners on pairs share: their arguments and their predictor."""
 
+import math
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.predictor.pairwise import KernelPairwisePredictor, LinearPairwisePredictor
@@ -29,6 +32,8 @@ class PairData:
         self.first = check(sides[one], one)
         self.second = self.first if sides[other] is sides[one] else check(sides[other], other)
         self.shape = len(self.first), len(self.second)
+        if math.isinf(math.prod(float(np.vdot(side, side)) for side in (self.first, self.second))):
+            raise ValueError(f"{one} and {other} are too large to multiply in float64; rescale")
         widths = self.first.shape[1], self.second.shape[1]
         require_memory(
             3 * widths[0] * widths[1],

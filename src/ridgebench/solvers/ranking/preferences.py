@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.linalg import blas, lapack
 
 from ridgebench.solvers.pairwise.spectrum import feature_spectrum
+from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import (
@@ -14,7 +15,6 @@ from ridgebench.support.matrices import (
     row_products,
     without_offsets,
 )
-from ridgebench.support.memory import require_memory
 
 # Relative to the largest. A graph's true pivots are never near it, and rounding stays below.
 _ZERO_PIVOT = 1e-11
@@ -67,11 +67,7 @@ class PreferenceRanking:
                 differences = differences.take(pairs.starts, 1) - differences.take(pairs.ends, 1)
             self._problem = (KernelRidge if is_kernel else LinearRidge)(differences, ones)
             return
-        require_memory(
-            5.0 * rows * min(rows, width),
-            f"Ranking {rows:,} × {width:,} values exactly",
-            "use PCGRankRLS, or a reduced set (basis_vectors)",
-        )
+        require_room(points, "PCGRankRLS")
         if not is_kernel and not (width > rows and is_truly_sparse(points)):
             spectrum = feature_spectrum(centred(dense(points)))
             vectors, loadings = spectrum.vectors, spectrum.loadings

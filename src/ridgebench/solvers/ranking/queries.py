@@ -8,10 +8,10 @@ from ridgebench.solvers.pairwise.fold import SpectralFold
 from ridgebench.solvers.pairwise.smoothers import SpectralSmoother
 from ridgebench.solvers.pairwise.spectrum import Spectrum, feature_spectrum, kernel_spectrum
 from ridgebench.solvers.ranking.contrasts import Contrasts
+from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
 from ridgebench.support.arrays import Floats, Matrix
 from ridgebench.support.matrices import dense, is_truly_sparse, row_products
-from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import row_blocks
 
 
@@ -29,11 +29,7 @@ class QueryRanking:
         self.Y, self._targets = Y, contrasts.apply(Y)
         self._differences: Matrix = None
         rows, width = points.shape
-        require_memory(
-            3.0 * rows * min(rows, width),
-            f"Ranking {rows:,} × {width:,} values exactly",
-            "use CGRankRLS, or a reduced set (basis_vectors)",
-        )
+        require_room(points, "CGRankRLS")
         if is_kernel:
             self._inputs = contrasts.apply(_transposed(contrasts.apply(points)))
         elif width > rows and is_truly_sparse(points):
