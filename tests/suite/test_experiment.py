@@ -147,6 +147,13 @@ def test_rerunning_one_experiment_removes_the_results_built_on_it():
     assert [str(path) for path in Path().rglob("*.*")] == ["results/checks/b.tsv"]
 
 
+def test_rerunning_a_study_removes_the_overall_checks_only_if_they_hold_it():
+    write("results/checks.tsv", "tutorial\texperiment\nstudies\tred\n")
+    for study, is_kept in (("white", True), ("red", False)):
+        remove_stale_results([f"results/studies/{study}/checks.tsv"])
+        assert Path("results/checks.tsv").exists() == is_kept
+
+
 def test_machine_code_goes_when_a_file_beside_its_source_changes():
     times = {"a/f.py": 1, "a/callee.py": 3, "b/g.py": 1}
     for name, time in (times | {"a/__pycache__/f.nbi": 2, "b/__pycache__/g.nbi": 2}).items():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ridgebench.suite.layout import PACKAGE
+from ridgebench.suite.tsv import read_rows
 
 _RESULTS = Path("results")
 _OVERALL = [_RESULTS / name for name in ("checks.tsv", "metrics.tsv", "summary.md", "report.html")]
@@ -25,10 +26,15 @@ def remove_stale_results(scheduled: Iterable[str]) -> None:
                 outdated += [output, *_OVERALL]
             case ("results", "figures", _, _):
                 outdated += [output, _RESULTS / "report.html"]
-            case ("results", "studies", _, "checks.tsv"):
-                outdated += [output]
+            case ("results", "studies", study, "checks.tsv"):
+                outdated += [output, *(_OVERALL if _is_in_overall_checks(study) else ())]
     for path in outdated:
         path.unlink(missing_ok=True)
+
+
+def _is_in_overall_checks(study: str) -> bool:
+    rows = read_rows(path) if (path := _RESULTS / "checks.tsv").exists() else []
+    return any((row["tutorial"], row["experiment"]) == ("studies", study) for row in rows)
 
 
 def remove_stale_machine_code(package: Path = PACKAGE) -> None:
