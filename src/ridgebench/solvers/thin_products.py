@@ -5,8 +5,8 @@ BLAS first repacks the large matrix, which costs several times the arithmetic of
 
 import numpy as np
 
-from ridgebench.solvers.compiled import compiled
 from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.support.compiled import compiled
 
 _FEW = 8
 _LARGE = 2**18

@@ -42,7 +42,8 @@ def remove_stale_machine_code(package: Path = PACKAGE) -> None:
 
     numba itself watches only the function's own file.
     """
+    shared = [*package.glob("solvers/*.py"), *package.glob("support/*.py")]
     for index in package.rglob("__pycache__/*.nbi"):
-        sources = [*index.parents[1].glob("*.py"), *package.glob("solvers/*.py")]
+        sources = [*index.parents[1].glob("*.py"), *shared]
         if any(source.stat().st_mtime > index.stat().st_mtime for source in sources):
             index.unlink(missing_ok=True)

@@ -7,8 +7,8 @@ import math
 
 from numba import uintp
 
-from ridgebench.solvers.compiled import internal
 from ridgebench.support.arrays import EPSILON, Floats
+from ridgebench.support.compiled import internal
 
 
 @internal

@@ -8,8 +8,8 @@ from typing import Any
 
 from numba.extending import register_jitable
 
-from ridgebench.solvers.compiled import compiled
 from ridgebench.support.arrays import Floats
+from ridgebench.support.compiled import compiled
 
 
 @register_jitable

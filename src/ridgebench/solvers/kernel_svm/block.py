@@ -7,8 +7,8 @@ kept up to date. β is optimal when no row that can rise has a larger residual t
 import numpy as np
 
 from ridgebench.solvers.box import descend_in_box
-from ridgebench.solvers.compiled import add_scaled, compiled, inlined, internal
 from ridgebench.support.arrays import Floats
+from ridgebench.support.compiled import add_scaled, compiled, inlined, internal
 
 _BARRED = 1e300
 # A value from 0 on orders as its bits do. With the row's number in the lowest bits, finding the

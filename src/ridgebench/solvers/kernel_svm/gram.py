@@ -7,9 +7,9 @@ import numpy as np
 
 from ridgebench.kernel.base import BlockFunction, Kernel
 from ridgebench.kernel.gaussian_kernel import GaussianKernel
-from ridgebench.solvers.compiled import add_scaled, compiled
-from ridgebench.solvers.elementary import exp_below_zero
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.compiled import add_scaled, compiled
+from ridgebench.support.elementary import exp_below_zero
 from ridgebench.support.threads import map_in_threads
 
 # Rows evaluated by one matrix product, and the values from which several repay their threads.

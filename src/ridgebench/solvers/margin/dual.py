@@ -6,10 +6,10 @@ support vectors in a few passes (Hsieh and others, 2008). It proves nothing: New
 
 import numpy as np
 
-from ridgebench.solvers.compiled import compiled
 from ridgebench.solvers.margin.losses import Loss
 from ridgebench.solvers.margin.rows import Rows, add_row, row_dot
 from ridgebench.support.arrays import Floats
+from ridgebench.support.compiled import compiled
 
 
 @compiled

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridgebench.solvers.compiled import compiled, internal
-from ridgebench.solvers.elementary import exp_below_zero, log1p_below_one
 from ridgebench.support.arrays import Floats
+from ridgebench.support.compiled import compiled, internal
+from ridgebench.support.elementary import exp_below_zero, log1p_below_one
 
 RAMP, LOGISTIC, MULTINOMIAL = range(3)
 

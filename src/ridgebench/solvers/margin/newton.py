@@ -2,15 +2,6 @@
 
 import numpy as np
 
-from ridgebench.solvers.compiled import (
-    add_scaled,
-    assign_scaled,
-    cholesky_solve,
-    compiled,
-    damped_cholesky,
-    dot,
-    internal,
-)
 from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
 from ridgebench.solvers.margin.rows import (
     Rows,
@@ -21,6 +12,15 @@ from ridgebench.solvers.margin.rows import (
     multiply,
 )
 from ridgebench.support.arrays import Floats
+from ridgebench.support.compiled import (
+    add_scaled,
+    assign_scaled,
+    cholesky_solve,
+    compiled,
+    damped_cholesky,
+    dot,
+    internal,
+)
 
 # The diagonal preconditioner leans towards the penalty's (Hsia, Chiang and Lin, 2018).
 _DIAGONAL_SHARE = 0.01

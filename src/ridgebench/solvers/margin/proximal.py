@@ -3,10 +3,10 @@
 import numpy as np
 
 from ridgebench.solvers.box import descend_in_box
-from ridgebench.solvers.compiled import add_scaled, compiled, inlined, internal
 from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
 from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.compiled import add_scaled, compiled, inlined, internal
 
 # Up to this many unknowns the working set's Hessian is formed, which allows exact solves.
 _LARGEST_HESSIAN = 500

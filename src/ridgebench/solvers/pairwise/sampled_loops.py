@@ -7,8 +7,8 @@ at a time, which shares the loads and stores of their common row.
 
 import numpy as np
 
-from ridgebench.solvers.compiled import add_scaled, assign_scaled, compiled, dot, internal
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.compiled import add_scaled, assign_scaled, compiled, dot, internal
 from ridgebench.support.threads import map_in_threads
 
 _STRIP = 128

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import lapack
 
-from ridgebench.solvers.compiled import compiled
 from ridgebench.solvers.ridge.inverses import Inverse
 from ridgebench.solvers.ridge.residuals import solve_unless_fragile
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.compiled import compiled
 from ridgebench.support.threads import blas_threads_for, map_in_threads, row_blocks
 
 _LAPACK_BLOCK = 64

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 from numpy.testing import assert_allclose
 
-from ridgebench.solvers.elementary import exp_below_zero, log1p_below_one
+from ridgebench.support.elementary import exp_below_zero, log1p_below_one
 
 
 @numba.njit
