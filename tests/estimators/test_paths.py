@@ -37,6 +37,13 @@ def test_given_alphas_come_back_descending_from_any_start():
     assert_allclose(coefficients, lasso_path(X, y, alphas=alphas)[1], atol=1e-9)
 
 
+@pytest.mark.parametrize("width", [300, 1500])
+def test_a_start_on_far_more_columns_than_rows(width):
+    wide = np.random.default_rng(1).normal(size=(30, width))
+    started = lasso_path(wide, y, alphas=[0.01], coef_init=np.ones(width))
+    assert_allclose(started[1], lasso_path(wide, y, alphas=[0.01])[1], atol=1e-9)
+
+
 def test_weights_equal_repeated_rows():
     counts = np.arange(30) % 3
     weighted = lasso_path(X, y, alphas=9, sample_weight=counts)

@@ -80,6 +80,17 @@ def test_long_paths_on_larger_data(rows, width, ratio):
         assert_optimal(X, y, *solution, atol=1e-9 if ratio == 1 else 1e-5)
 
 
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("l1", "positive"), [(0.0, False), (3e-4, False), (3e-4, True)])
+def test_ridge_like_mixes_on_wide_correlated_data(layout, l1, positive):
+    X, y = correlated(0, 30, 6000)
+    X = np.maximum(X + 2 * X[:, :1], 0) * np.tile([1, -1], 3000)
+    settings = Settings(positive, tol=1e-12, max_iter=500)
+    (beta,), (intercept,), _ = solve(layout(X), y, l1, 0.1, settings=settings)
+    assert np.count_nonzero(beta) > 300
+    assert_optimal(X, y, beta, intercept, l1, 0.1, positive=positive, atol=1e-6)
+
+
 @pytest.mark.parametrize("route", ROUTES[:2])
 @pytest.mark.parametrize("l1", [0.0, 1e-7, 0.02])
 def test_dependent_and_constant_columns(route, l1):
@@ -145,6 +156,21 @@ def test_a_large_shift_changes_only_the_intercept(route, layout):
     (shifted,), (moved,), _ = solve(layout(X + shift), y + 1e9, 0.05, 0.01, route)
     assert_allclose(shifted, plain, atol=1e-5 if route == "descent" else 1e-12)
     assert moved == pytest.approx(intercept + 1e9 - shift @ shifted, rel=1e-12)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("shifted_from", [0, 5000, 9000])
+def test_moments_summed_over_blocks_equal_those_of_all_rows(intercept, shifted_from):
+    X, y = correlated(0, 9000, 20)
+    X[shifted_from:, 3] += 1e6
+    moments = ElasticNetProblem(X, y[:, None], None, intercept).moments
+    rows = np.column_stack([X, y]).astype(np.longdouble)
+    rows -= intercept * rows.mean(axis=0)
+    products = (rows.T @ rows).astype(float)
+    scales = np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    ours = np.vstack([moments.gram, moments.cross])
+    assert np.abs((ours - products[:, :-1]) / scales[:, :-1]).max() < 1e-14
+    assert moments.squares[0] == pytest.approx(products[-1, -1], rel=1e-14)
 
 
 @pytest.mark.parametrize("route", ROUTES[:2])

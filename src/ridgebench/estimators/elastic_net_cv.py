@@ -11,6 +11,7 @@ from ridgebench.solvers.elastic_net import Path
 from ridgebench.solvers.elastic_net.folds import Folds
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_flag, as_floats
+from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import map_in_threads
 
 # Below this many values of X times settings, starting threads costs more than it saves.
@@ -76,12 +77,18 @@ class ElasticNetCV(SparseRegressor):
         judge = _Judge(X, Y, weights, Scorer(self.scoring))
         splits = selection.make_splits(self.cv, X, judge.y, groups, classifier=False)
         tests = [split.test for split in splits]
-        is_pooled = len(tests) > 1 and all(len(test) == 1 for test in tests)
+        is_pooled = selection.pool_single_rows(tests)[1]
 
         folds = Folds(X, Y, weights, intercept, splits)
         grid_options = self.alphas, self.n_alphas, self.eps, settings.positive
         grid = np.array([paths.alpha_grid(folds.whole, ratio, *grid_options) for ratio in ratios])
         alphas, mixes = grid.ravel(), np.repeat(ratios, grid.shape[1])
+        kept = X.shape[1] if min(ratios) == 0 else min(X.shape[1], 2 * len(Y))
+        require_memory(
+            float(len(splits)) * len(alphas) * Y.shape[1] * kept,
+            f"{len(splits):,} paths of {len(alphas):,} settings",
+            "use fewer folds, alphas or ratios",
+        )
 
         def run(fold: int) -> _Fold:
             path = paths.solve_path(folds.training(fold), alphas, mixes, settings)

@@ -21,6 +21,7 @@ from ridgebench.support.compiled import add_scaled, compiled, internal
 _ROUNDING = 16 * EPSILON
 # A column that the active ones explain to within this share is admitted only on its own.
 _NEARLY_DEPENDENT = 1e-9
+_DEPENDENT = 1e-12
 
 
 @compiled
@@ -74,8 +75,9 @@ def follow_exactly(
         if l2 != factored_l2:
             size, factored_l2 = 0, l2
             for j in range(width):
-                if beta[j] != 0 and norms[j] > 0:
-                    _admit(gram, l2, j, factor, members, size, work)
+                # Many dependent columns would ruin the factor, so start without them.
+                is_used = beta[j] != 0 and norms[j] > 0
+                if is_used and _admit(gram, l2, j, factor, members, size, work) > _DEPENDENT:
                     size += 1
                 else:
                     beta[j] = 0.0

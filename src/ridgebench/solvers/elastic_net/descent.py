@@ -11,7 +11,7 @@ import numpy as np
 from numba import uintp
 
 from ridgebench.solvers.elastic_net.designs import Columns
-from ridgebench.solvers.elastic_net.optimality import duality_gap, shrink
+from ridgebench.solvers.elastic_net.optimality import duality_gap, objective, shrink
 from ridgebench.solvers.elastic_net.settings import Settings
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.compiled import compiled
@@ -33,9 +33,8 @@ def descend(
     def centred(residual: Floats, beta: Floats) -> Floats:
         return residual + (offsets @ beta) * columns.unit
 
-    def objective(residual: Floats, beta: Floats) -> float:
-        residual = centred(residual, beta)
-        return (residual @ residual + l2 * (beta @ beta)) / 2 + l1 * np.abs(beta).sum()
+    def value(residual: Floats, beta: Floats) -> float:
+        return objective(centred(residual, beta), beta, l1, l2)
 
     residual = y - transposed @ beta  # of the stored values, without their offsets
     iterates = np.empty((_SWEEPS + 1, len(beta)))
@@ -49,7 +48,7 @@ def descend(
         sweeps += count
         if count == _SWEEPS and (leap := _extrapolate(iterates)) is not None:
             leap_residual = y - transposed @ leap
-            if objective(leap_residual, leap) < objective(residual, beta):
+            if value(leap_residual, leap) < value(residual, beta):
                 beta[:], residual = leap, leap_residual
         true_residual = centred(residual, beta)
         pulls = stored @ true_residual - l2 * beta

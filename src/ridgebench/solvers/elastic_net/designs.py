@@ -15,7 +15,7 @@ class Design:
 
     Dense columns are centred outright. So is a sparse one whose mean exceeds its spread, which is
     more than half full. The others keep their zeros and carry their mean as an offset, which is too
-    small to cancel any digits: z = stored − offset·unit, with `unit` the weights' roots at length 1.
+    small to cancel digits: z = stored − offset·unit, with `unit` the weights' roots at length 1.
     """
 
     def __init__(self, X: Matrix, weights: Floats | None, intercept: bool) -> None:

@@ -51,6 +51,20 @@ class Moments(NamedTuple):
         Z, Y = rows[:, :width], rows[:, width:].T
         return cls(centre, Z.T @ Z, Y @ Z, np.vecdot(Y, Y))
 
+    @classmethod
+    def in_place(cls, X: Floats, Y: Floats, intercept: bool) -> "Moments | None":
+        """Centre the products of X instead of a copy, or return None if that would cost a digit."""
+        targets = Y.copy()
+        centre, gram, means = centre_rows(targets, None, intercept), X.T @ X, np.zeros(X.shape[1])
+        if intercept:
+            means = np.ones(len(X)) @ X / len(X)
+            if (len(X) * means**2 > 0.8 * gram.diagonal()).any():
+                return None
+            gram -= len(X) * np.outer(means, means)
+        anchor, shift = np.append(0 * means, centre.anchor), np.append(means, centre.shift)
+        squares = np.vecdot(targets.T, targets.T)
+        return cls(Centre(centre.weight, anchor, shift), gram, targets.T @ X, squares)
+
 
 def merge(parts: Sequence[Moments], intercept: bool) -> Moments:
     """Return the moments of all the parts' rows: those within parts, plus those of their means.
@@ -60,7 +74,7 @@ def merge(parts: Sequence[Moments], intercept: bool) -> Moments:
     if len(parts) == 1:
         return parts[0]
     weights = np.array([part.centre.weight for part in parts])
-    anchor = parts[weights.argmax()].centre.anchor
+    anchor = parts[int(weights.argmax())].centre.anchor
     means = np.array([part.centre.anchor - anchor + part.centre.shift for part in parts])
     between = centre_rows(means, weights, intercept)
     total = Moments.of(means, Centre(between.weight, anchor, between.mean), len(parts[0].gram))

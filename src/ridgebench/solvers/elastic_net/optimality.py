@@ -19,10 +19,14 @@ def strength(pull: Any, positive: bool) -> Any:
 
 
 @register_jitable
-def shrink(pull: float, l1: float, positive: bool) -> float:
-    """Return what is left of a pull once the l1 penalty has taken its part."""
+def shrink(pull: Any, l1: float, positive: bool) -> Any:
+    """Return what is left of a pull once the l1 penalty has taken its part. Takes arrays too."""
     size = strength(pull, positive) - l1
-    return 0.0 if size <= 0 else size if pull > 0 else -size
+    return size * (size > 0) * (2.0 * (pull > 0) - 1.0) + 0.0  # adding 0 turns −0 into 0
+
+
+def objective(residual: Floats, beta: Floats, l1: float, l2: float) -> float:
+    return (residual @ residual + l2 * (beta @ beta)) / 2 + l1 * abs(beta).sum()
 
 
 @compiled

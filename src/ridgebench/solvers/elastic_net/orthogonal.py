@@ -11,7 +11,7 @@ from scipy import linalg
 from scipy.linalg.blas import dtrsv
 
 from ridgebench.solvers.elastic_net.active_set import advance
-from ridgebench.solvers.elastic_net.optimality import duality_gap, strength
+from ridgebench.solvers.elastic_net.optimality import duality_gap, objective, strength
 from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.support.arrays import EPSILON, Floats
 from ridgebench.support.memory import require_memory
@@ -28,6 +28,11 @@ def doubtful(solutions: Solutions, square: float, settings: Settings) -> list[in
     return np.flatnonzero(~is_settled).tolist()
 
 
+def triangle_of(rows: Floats) -> Floats:
+    """Return R of rows = QR, which has the same inner products in no more rows than columns."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
 def solve_again(
     Z: Floats,
     y: Floats,
@@ -41,7 +46,11 @@ def solve_again(
     require_memory(4 * sum(Z.shape) ** 2, "This ill-conditioned elastic net", "raise alpha")
     for k in which:
         beta = solutions.values[k]
-        beta[:] = solutions.values[k - 1] if k else 0.0
+        starts = [solutions.values[k - 1] if k else np.zeros(len(beta))]
+        if l1s[k] + l2s[k] > 0 and np.isfinite(beta).all():
+            starts.append(beta)
+        values = [objective(y - Z @ start, start, l1s[k], l2s[k]) for start in starts]
+        beta[:] = starts[values.index(min(values))]
         solutions.gaps[k], rounds = _solve(Z, y, l1s[k], l2s[k], settings, beta)
         solutions.rounds[k] += rounds
 
@@ -57,6 +66,9 @@ def _solve(
     members = np.flatnonzero(beta)
     signs = np.sign(beta[members])
     Q, R = linalg.qr(stacked[:, members], check_finite=False)
+    if (np.abs(R.diagonal()) < _ROUNDING * norms[members]).any():
+        beta[:] = 0.0  # a start on dependent columns would fit their rounding errors
+        return _solve(Z, y, l1, l2, settings, beta)
     visited = set()
     rounds = 0
     while True:

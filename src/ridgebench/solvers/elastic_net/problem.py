@@ -1,6 +1,5 @@
 """One data set's elastic net, by the route that suits its shape."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from ridgebench.solvers.elastic_net import orthogonal
 from ridgebench.solvers.elastic_net.designs import Design
 from ridgebench.solvers.elastic_net.gram_solver import GramSolver
 from ridgebench.solvers.elastic_net.moments import Centre, Moments, centre_rows, merge
-from ridgebench.solvers.elastic_net.settings import Settings, Solutions
-from ridgebench.solvers.elastic_net.working_set import LARGEST_GRAM, WorkingSet
+from ridgebench.solvers.elastic_net.settings import LARGEST_GRAM, Settings, Solutions
+from ridgebench.solvers.elastic_net.working_set import WorkingSet
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense, is_truly_sparse, take_rows
 from ridgebench.support.memory import require_memory
@@ -71,7 +70,7 @@ class ElasticNetProblem:
         self.moments = moments
         if moments is None and suits_gram(X, many_penalties or Y.shape[1] > 4):
             self._X = X if isinstance(X, np.ndarray) else X.tocsr()
-            self.moments = merge(map_in_threads(self._block_moments, self._blocks()), intercept)
+            self.moments = self._sum_moments()
         if self.moments is not None:
             self.weight, self._squares = self.moments.centre.weight, self.moments.squares
             means = self.moments.centre.mean
@@ -155,14 +154,23 @@ class ElasticNetProblem:
 
     @cached_property
     def _root(self) -> Floats:
-        """Return the triangle R of [Z Y] = QR, which has the same inner products in few rows."""
         require_memory(
             3 * self._count * self.width, "This ill-conditioned elastic net", "use fewer rows"
         )
-        return np.linalg.qr(self._centred(slice(None))[0], mode="r")
+        return orthogonal.triangle_of(self._centred(slice(None))[0])
 
-    def _blocks(self) -> Sequence[slice]:
-        return row_blocks(self._count, self.width + self._Y.shape[1], least=8 * self.width)
+    def _sum_moments(self) -> Moments:
+        first, *others = row_blocks(
+            self._count, self.width + self._Y.shape[1], least=8 * self.width
+        )
+        head = self._block_moments(first, in_place=False)
+        if not others:
+            return head
+        # The first rows tell whether the means are small enough for the others to skip centring.
+        offsets = head.centre.weight * head.centre.mean[: self.width] ** 2
+        in_place = self._weights is None and bool((offsets <= 3.5 * head.gram.diagonal()).all())
+        parts = map_in_threads(lambda block: self._block_moments(block, in_place), others)
+        return merge([head, *parts], self._intercept)
 
     def _centred(self, block: slice) -> tuple[Floats, Centre]:
         rows = block if self._rows is None else self._rows[block]
@@ -170,7 +178,12 @@ class ElasticNetProblem:
         weights = None if self._weights is None else self._weights[rows]
         return joined, centre_rows(joined, weights, self._intercept)
 
-    def _block_moments(self, block: slice) -> Moments:
+    def _block_moments(self, block: slice, in_place: bool) -> Moments:
+        if in_place:
+            rows = block if self._rows is None else self._rows[block]
+            X = dense(take_rows(self._X, rows))
+            if (moments := Moments.in_place(X, self._Y[rows], self._intercept)) is not None:
+                return moments
         return Moments.of(*self._centred(block), self.width)
 
 

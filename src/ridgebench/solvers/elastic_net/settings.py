@@ -6,6 +6,9 @@ import numpy as np
 
 from ridgebench.support.arrays import Floats, Indices
 
+# The most columns whose Gram matrix is formed and factorised.
+LARGEST_GRAM = 4096
+
 
 class Settings(NamedTuple):
     """A solver stops at a duality gap of tol·‖y‖², or after max_iter rounds at one penalty."""

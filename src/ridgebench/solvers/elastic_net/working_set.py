@@ -5,23 +5,22 @@ duality gap are those of the whole. The check is the one step that reads all the
 done for several penalties at once, as a matrix product.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ridgebench.solvers.elastic_net import orthogonal
 from ridgebench.solvers.elastic_net.descent import descend
 from ridgebench.solvers.elastic_net.designs import Columns, Design
+from ridgebench.solvers.elastic_net.dual_newton import solve_dual
 from ridgebench.solvers.elastic_net.gram_solver import GramSolver
 from ridgebench.solvers.elastic_net.optimality import strength
-from ridgebench.solvers.elastic_net.settings import Settings, Solutions
+from ridgebench.solvers.elastic_net.settings import LARGEST_GRAM, Settings, Solutions
 from ridgebench.support.arrays import Floats
 from ridgebench.support.memory import require_memory
 
-# The most columns whose Gram matrix is formed and factorised.
-LARGEST_GRAM = 4096
 _PENALTIES_PER_CHECK = 6
 _ALWAYS_EXACT = 256
-_LEAST_GROWTH = 32
-_LEAST_SPARSE_GROWTH = 128
 _ROUGH_TOL = 1e-4
 
 
@@ -38,6 +37,7 @@ class WorkingSet:
         self._gram, self._cross = np.empty((0, 0)), np.empty(0)
         self._exact = GramSolver(0)
         self._exact_up_to = _ALWAYS_EXACT
+        self._descent_is_slow = False
 
     def follow(self, l1s: Floats, l2s: Floats) -> Solutions:
         """Solve each penalty from the one before."""
@@ -51,7 +51,7 @@ class WorkingSet:
             batch = slice(done, done + (_PENALTIES_PER_CHECK if self._is_exact() else 1))
             if not failed:
                 # Pulls mostly shrink in step with l1; those that do not are caught below.
-                self._grow(strengths, max(2 * l1s[batch][-1] - reached, 0.8 * reached))
+                self._grow(strengths, max(2 * l1s[batch][-1] - reached, 0.8 * l1s[done]))
             part, is_final = self._solve(l1s[batch], l2s[batch], is_rough)
             solved = slice(done, done + len(part.values))
             path.gaps[solved] = part.gaps
@@ -87,7 +87,7 @@ class WorkingSet:
     def _grow(self, priorities: Floats, threshold: float) -> None:
         """Add the columns above the threshold, but at most about double the non-zero ones."""
         new = np.flatnonzero(priorities > threshold)
-        least = _LEAST_SPARSE_GROWTH if self._design.is_sparse else _LEAST_GROWTH
+        least = min(max(self._design.width // 40, 32), 256)  # the dearer a check, the fewer
         room = max(np.count_nonzero(self._beta), len(self._columns) // 4, least)
         if len(new) > room:
             new = np.sort(new[np.argpartition(priorities[new], -room)[-room:]])
@@ -96,25 +96,41 @@ class WorkingSet:
             self._beta = np.concatenate([self._beta, np.zeros(len(new))])
 
     def _solve(self, l1s: Floats, l2s: Floats, is_rough: bool) -> tuple[Solutions, bool]:
-        """Solve on the set: all the penalties if exactly, the first alone if by descent.
+        """Solve on the set: all the penalties if exactly, else only the first.
 
         While the set is still being found descent stops early, and the answer is not final.
         """
-        size, goal = len(self._columns), self._settings.tol * self._square
         if self._is_exact():
             return self._solve_exactly(l1s, l2s), True
         tol = max(self._settings.tol, _ROUGH_TOL if is_rough else 0.0)
-        most = self._settings.max_iter
-        if size <= LARGEST_GRAM:
-            # Descend for about as long as an exact solve would take, then give way to it.
-            most = min(most, 20 + size // 16 + size**3 // (10 * (self._columns.stored.size + size)))
-        settings = Settings(self._settings.positive, tol, most)
-        gap, sweeps = descend(self._columns, self._y, l1s[0], l2s[0], settings, self._beta)
-        if gap > tol * self._square and most < self._settings.max_iter:
+        gap, rounds = self._iterate(l1s[0], l2s[0], tol)
+        if gap > tol * self._square and len(self._columns) <= LARGEST_GRAM:
             self._exact_up_to = LARGEST_GRAM
             return self._solve_exactly(l1s, l2s), True
-        results = self._beta[None].copy(), np.array([gap]), np.array([sweeps])
-        return Solutions(self._columns.indices, *results), gap <= goal or not is_rough
+        results = self._beta[None].copy(), np.array([gap]), np.array([rounds])
+        is_final = gap <= self._settings.tol * self._square or not is_rough
+        return Solutions(self._columns.indices, *results), is_final
+
+    def _iterate(self, l1: float, l2: float, tol: float) -> tuple[float, int]:
+        """Descend for about as long as the next best method would take, then give way to it."""
+        size, rows, most = len(self._columns), len(self._y), self._settings.max_iter
+
+        def run(method: Callable[..., tuple[float, int]], limit: int) -> tuple[float, int]:
+            settings = Settings(self._settings.positive, tol, min(limit, most))
+            return method(self._columns, self._y, l1, l2, settings, self._beta)
+
+        if l2 > 0 and (size > LARGEST_GRAM or size > 2 * rows):
+            if not self._descent_is_slow:
+                gap, rounds = run(descend, 20 + min(rows, 1000) // 5)
+                self._descent_is_slow = gap > tol * self._square
+            if self._descent_is_slow:
+                gap, rounds = run(solve_dual, most)
+                self._descent_is_slow = gap <= tol * self._square
+            if gap <= tol * self._square or size <= LARGEST_GRAM:
+                return gap, rounds
+        if size > LARGEST_GRAM:
+            return run(descend, most)
+        return run(descend, 20 + size // 16 + size**3 // (10 * (self._columns.stored.size + size)))
 
     def _solve_exactly(self, l1s: Floats, l2s: Floats) -> Solutions:
         size, settings = len(self._columns), self._settings
@@ -125,7 +141,7 @@ class WorkingSet:
         self._exact.follow(self._gram, self._cross, self._square, l1s, l2s, settings, part)
         if size and (which := orthogonal.doubtful(part, self._square, settings)):
             require_memory(3 * len(self._y) * size, "This elastic net", "raise alpha")
-            root = np.linalg.qr(np.column_stack([self._columns.dense(), self._y]), mode="r")
+            root = orthogonal.triangle_of(np.column_stack([self._columns.dense(), self._y]))
             orthogonal.solve_again(root[:, :-1], root[:, -1], l1s, l2s, settings, part, which)
         self._beta = part.values[-1].copy()
         return part

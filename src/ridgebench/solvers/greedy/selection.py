@@ -98,9 +98,10 @@ class ForwardSelection:
         if self._evaluate(size, self._bounds):
             rivals = np.flatnonzero(errors < np.inf)
             self._evaluate(size, np.where(errors < np.inf, -np.inf, np.inf))
-            for row in np.flatnonzero(self._fragile):
+            for row in np.flatnonzero(self._fragile).tolist():
                 for block in row_blocks(len(rivals), len(self._slack), least=64):
-                    errors[rivals[block]] += self._errors_by_refitting(row, rivals[block])
+                    columns = rivals[block]
+                    errors[columns] = errors[columns] + self._errors_by_refitting(row, columns)
             self._fragile[:] = False
         best = steps.first_lowest(errors)
         self._admit(best, size, self._penalty)
