@@ -226,3 +226,9 @@ def test_a_huge_column_number_is_refused():
 def test_bad_arguments_are_named(model, name):
     with pytest.raises(ValueError, match=name):
         model.fit(*sample(10, 2))
+
+
+@pytest.mark.parametrize("model", [LinearSVC(), LogisticRegression()], ids=repr)
+def test_large_dense_data_that_is_mostly_zero(model):
+    X, y = sample(3000, 80, density=0.05)
+    assert violation(clone(model).fit(X.toarray(), y), X, y) < 1e-4

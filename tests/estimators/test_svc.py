@@ -47,7 +47,7 @@ def test_scikit_learn_checks():
 @pytest.mark.parametrize("classes", [2, 4])
 def test_equals_libsvm(options, classes):
     X, y = sample(150, classes)
-    names = np.array([7, 9, 0, 3])[y]
+    names = np.array([7, 0, 9, 3])[y]
     ours, theirs = SVC(**options).fit(X, names), svm.SVC(tol=1e-9, **options).fit(X, names)
     assert_array_equal(ours.support_, theirs.support_)
     assert_array_equal(ours.n_support_, theirs.n_support_)
@@ -184,3 +184,16 @@ def test_what_is_not_a_kernel_is_refused(K, cause):
 def test_bad_arguments_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         SVC(**options).fit(*sample(20))
+
+
+def test_many_classes_vote_as_in_libsvm():
+    random = np.random.default_rng(0)
+    y = np.arange(93) % 31
+    X = random.normal(size=(31, 4))[y] + 0.2 * random.normal(size=(93, 4))
+    ours, theirs = SVC(C=10).fit(X, y), svm.SVC(C=10, tol=1e-9).fit(X, y)
+    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-4)
+
+
+def test_constant_rows_leave_the_larger_class():
+    X = np.full((300, 3), 0.1)
+    assert SVC(kernel="poly", coef0=1).fit(X, np.arange(300) > 99).predict(X).all()

@@ -65,7 +65,7 @@ class LogisticRegression(_Probabilities, MarginClassifier):
 
 
 class LogisticRegressionCV(_Probabilities, MarginClassifierCV):
-    """`LogisticRegression` with C and `l1_ratio` chosen by cross-validation along warm-started paths.
+    """`LogisticRegression` with C and `l1_ratio` chosen by cross-validation along paths of C.
 
     `Cs` is a list, or the length of a grid that follows the data's scale. `cv` is a number of
     stratified folds (5 by default) or any splitter; `scoring` any scorer (accuracy by default).

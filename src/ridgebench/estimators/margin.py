@@ -16,6 +16,7 @@ from ridgebench.solvers.margin.path import classifier_path
 from ridgebench.solvers.margin.problem import Path, Problem
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_count, as_flag, as_grid, as_positive
+from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import map_in_threads
 
 
@@ -37,6 +38,12 @@ class MarginClassifier(LinearClassifier):
         codes, weights = self._encode_classes(y, sample_weight, self.class_weight)
         rotate = not any(problem.l1_ratio for problem in problems)
         features = Features(X, intercept=problems[0].intercept, rotate=rotate)
+        classes = len(self.classes_)
+        require_memory(
+            (1 if classes == 2 else classes) * (5 * len(codes) + 3 * X.shape[1]),
+            f"A fit of {classes:,} classes on {len(codes):,} × {X.shape[1]:,}",
+            "use fewer classes or columns",
+        )
         return features, codes, np.ones(len(codes)) if weights is None else weights.copy()
 
     def _fit_at(self, problem: Problem, C: float, X: Any, y: Any, sample_weight: Any) -> None:
@@ -54,7 +61,7 @@ class MarginClassifier(LinearClassifier):
         if problem.loss == "logistic" and classes > 2:
             self.intercept_ -= self.intercept_.mean()
         self.n_iter_, self.optimality_ = int(path.steps[0]), float(path.optimality[0])
-        self._warn_if_unfinished(self.optimality_, is_penalised=C < np.inf)
+        self._warn_if_unfinished(self.optimality_, is_penalised=bool(np.isfinite(C)))
 
     def _warn_if_unfinished(self, optimality: float, *, is_penalised: bool = True) -> None:
         if not optimality <= self.tol:

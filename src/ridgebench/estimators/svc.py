@@ -1,7 +1,6 @@
 """The kernel support vector classifier."""
 
 import warnings
-from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,12 @@ from sklearn.utils import Tags
 
 from ridgebench.estimators.base import Classifier, as_weights
 from ridgebench.estimators.kernels import estimator_kernel
+from ridgebench.estimators.one_against_one import (
+    class_pairs,
+    pack_coefficients,
+    pair_coefficients,
+    votes,
+)
 from ridgebench.kernel.base import Kernel
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.solvers.kernel_svm.decomposition import Dual, Gram, solve_dual
@@ -17,6 +22,7 @@ from ridgebench.solvers.kernel_svm.gram import CompiledGaussianKernel, Evaluated
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_count, as_flag, as_matrix, as_positive
 from ridgebench.support.matrices import dense, is_truly_sparse, squared_row_norms
+from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import map_in_threads
 
 # Up to this many rows, the pairs of classes share one kernel matrix.
@@ -30,8 +36,9 @@ class SVC(Classifier):
 
     `kernel` is "rbf", "poly", "linear", "precomputed", or a function of two matrices. Several
     classes are fitted one against one. The fit stops when `optimality_`, the largest violation of
-    the optimality conditions in units of the margin, is at most `tol`. `cache_size` bounds the
-    block of kernel values that a fit holds, in MB. Fitted attributes are laid out as scikit-learn's.
+    the optimality conditions in units of the margin, is at most `tol`. `cache_size`, in MB, bounds
+    the remembered kernel rows, and the working set's block too. Fitted attributes are laid out as
+    scikit-learn's.
     """
 
     def __init__(
@@ -70,45 +77,32 @@ class SVC(Classifier):
         self._check_choices()
         X, y = self._training_data(X, y)
         codes, weights = self._encode_classes(y, sample_weight, self.class_weight)
-        count, classes = len(codes), len(self.classes_)
-        costs = as_positive(self.C, "C") * (np.ones(count) if weights is None else weights)
-        max_steps = (
-            max(10**7, 100 * count) if self.max_iter == -1 else as_count(self.max_iter, "max_iter")
-        )
-        limits = (
-            as_positive(self.tol, "tol"),
-            max_steps,
-            as_positive(self.cache_size, "cache_size") * 2**17,
-        )
-        self.gamma_ = (
-            _gamma(self.gamma, X, as_weights(sample_weight, count))
-            if self.kernel in ("rbf", "poly")
-            else 1.0
-        )
-        rows, centre = (X if is_truly_sparse(X) else dense(X)), np.zeros(X.shape[1])
-        if self.kernel == "linear" and isinstance(rows, np.ndarray):
-            centre = rows.sum(axis=0) / count  # the intercept absorbs it, and no digits are lost
+        costs = as_positive(self.C, "C") * (np.ones(len(codes)) if weights is None else weights)
+        rows, centre = X, None
+        if not isinstance(X, np.ndarray) and not is_truly_sparse(X):
+            require_memory(4 * X.shape[0] * X.shape[1], "A dense copy of X", "use LinearSVC")
+            rows = dense(X)
+        if self.kernel in ("rbf", "poly"):
+            self.gamma_ = _gamma(self.gamma, rows, as_weights(sample_weight, len(codes)))
+        elif self.kernel == "linear" and isinstance(rows, np.ndarray):
+            centre = rows.mean(axis=0)  # the intercept absorbs it, and no digits are lost
             rows = rows - centre
-        gram = self._gram(rows, classes)
 
-        def solve_pair(pair: tuple[int, int]) -> tuple[Indices, Dual]:
-            members = np.flatnonzero((codes == pair[0]) | (codes == pair[1]))
-            # scikit-learn's signs: positive is the second of two classes, but the first of a pair.
-            signs = 2.0 * (codes[members] == pair[classes == 2]) - 1
-            part = gram if classes == 2 else gram.restricted(members)
-            return members, solve_dual(part, signs, costs[members], *limits)
-
-        pairs = list(combinations(range(classes), 2))
-        solved = (
-            list(map(solve_pair, pairs))
-            if count <= _SHARED_UP_TO
-            else map_in_threads(solve_pair, pairs)
+        members, duals = self._solve_pairs(rows, codes, costs)
+        classes, coefficients = len(self.classes_), [dual.coefficients for dual in duals]
+        self.support_, self.dual_coef_ = pack_coefficients(codes, classes, members, coefficients)
+        self.n_support_ = np.bincount(codes[self.support_], minlength=classes)
+        self.support_vectors_ = (
+            np.empty((0, 0)) if self.kernel == "precomputed" else X[self.support_]
         )
-        self._store(X, codes, pairs, solved)
+        self.intercept_ = np.array([dual.offset for dual in duals])
+        vars(self).pop("coef_", None)
         if self.kernel == "linear":
-            self.coef_ = (rows[self.support_].T @ self._pair_coefficients()).T
-            self.intercept_ -= self.coef_ @ centre
-        self._report([dual for _, dual in solved])
+            unpacked = pair_coefficients(self.dual_coef_, self.n_support_)
+            self.coef_ = dense(rows[self.support_].T @ unpacked).T
+            if centre is not None:
+                self.intercept_ -= self.coef_ @ centre
+        self._report(duals)
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -116,13 +110,16 @@ class SVC(Classifier):
         scores = self._pair_scores(X)
         if scores.shape[1] == 1:
             return scores[:, 0]
-        return scores if self.decision_function_shape == "ovo" else self._votes(scores, True)
+        if self.decision_function_shape == "ovo":
+            return scores
+        return votes(scores, len(self.classes_), with_confidence=True)
 
     def predict(self, X: Any) -> Any:
         scores = self._pair_scores(X)
         if scores.shape[1] == 1:
             return self.classes_[(scores[:, 0] > 0).astype(int)]
-        return self.classes_[self._votes(scores, self.break_ties).argmax(axis=1)]
+        wins = votes(scores, len(self.classes_), with_confidence=self.break_ties)
+        return self.classes_[wins.argmax(axis=1)]
 
     def _check_choices(self) -> None:
         as_flag(self.break_ties, "break_ties")
@@ -138,45 +135,47 @@ class SVC(Classifier):
             )
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise ValueError(
-                f"decision_function_shape must be 'ovr' or 'ovo', got {self.decision_function_shape!r}"
+                "decision_function_shape must be 'ovr' or 'ovo', "
+                f"got {self.decision_function_shape!r}"
             )
 
     def _kernel_on(self, rows: Matrix) -> Kernel:
         if self.kernel == "rbf":
             return CompiledGaussianKernel(rows, self.gamma_)
-        return estimator_kernel(self.kernel, rows, self.gamma_, self.degree, self.coef0)
+        gamma = self.gamma_ if self.kernel == "poly" else 1.0
+        return estimator_kernel(self.kernel, rows, gamma, self.degree, self.coef0)
 
-    def _gram(self, X: Matrix, classes: int) -> Gram:
-        everything = np.arange(X.shape[0])
-        if self.kernel == "precomputed" or callable(self.kernel):
-            return StoredGram(
-                _given_kernel(self.kernel(X, X) if callable(self.kernel) else X, len(everything)),
-                everything,
-            )
-        gram = EvaluatedGram(X, self._kernel_on, self.cache_size * 2**17)
-        if classes > 2 and len(everything) <= _SHARED_UP_TO:
-            return StoredGram(gram.block(everything), everything)
-        return gram
-
-    def _store(
-        self,
-        X: Matrix,
-        codes: Indices,
-        pairs: list[tuple[int, int]],
-        solved: list[tuple[Indices, Dual]],
-    ) -> None:
-        """Give each support vector one coefficient for each of the other classes."""
-        table = np.zeros((len(self.classes_) - 1, len(codes)))
-        for (first, second), (members, dual) in zip(pairs, solved, strict=True):
-            table[np.where(codes[members] == first, second - 1, first), members] = dual.coefficients
-        support = np.flatnonzero(table.any(axis=0))
-        self.support_ = support[np.argsort(codes[support], kind="stable")]
-        self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_))
-        self.support_vectors_ = (
-            np.empty((0, 0)) if self.kernel == "precomputed" else X[self.support_]
+    def _solve_pairs(
+        self, X: Matrix, codes: Indices, costs: Floats
+    ) -> tuple[list[Indices], list[Dual]]:
+        """Return the rows of each pair of classes, and its solution."""
+        count, classes = len(codes), len(self.classes_)
+        require_memory(
+            4 * classes * count, f"An SVC on {classes:,} classes", "check that y holds classes"
         )
-        self.dual_coef_ = table[:, self.support_]
-        self.intercept_ = np.array([dual.offset for _, dual in solved])
+        tol, room = as_positive(self.tol, "tol"), as_positive(self.cache_size, "cache_size") * 2**17
+        max_steps = (
+            max(10**7, 100 * count) if self.max_iter == -1 else as_count(self.max_iter, "max_iter")
+        )
+        gram: Gram
+        if self.kernel == "precomputed" or callable(self.kernel):
+            values = self.kernel(X, X) if callable(self.kernel) else X
+            gram = StoredGram(_given_kernel(values, count), np.arange(count))
+        else:
+            gram = EvaluatedGram(X, self._kernel_on, room)
+            if classes > 2 and count <= _SHARED_UP_TO and count**2 <= room:
+                gram = StoredGram(gram.block(np.arange(count)), np.arange(count))
+
+        def solve(pair: tuple[int, int]) -> tuple[Indices, Dual]:
+            rows = ((codes == pair[0]) | (codes == pair[1])).nonzero()[0]
+            # scikit-learn's signs: positive is the second of two classes, but the first of a pair.
+            signs = 2.0 * (codes[rows] == pair[classes == 2]) - 1
+            part = gram if classes == 2 else gram.restricted(rows)
+            return rows, solve_dual(part, signs, costs[rows], tol, max_steps, room)
+
+        pairs = class_pairs(classes)
+        solved = list(map(solve, pairs)) if count <= _SHARED_UP_TO else map_in_threads(solve, pairs)
+        return [rows for rows, _ in solved], [dual for _, dual in solved]
 
     def _report(self, duals: list[Dual]) -> None:
         self.n_iter_ = np.array([dual.steps for dual in duals])
@@ -187,60 +186,41 @@ class SVC(Classifier):
             if rounding > self.tol:
                 cause = (
                     "C times the kernel's values is so large that rounding hides the margin. "
-                    "The usual cause is the scaling of X: centre and scale it, as StandardScaler does"
+                    "The usual cause is the scaling of X: standardise it, as StandardScaler does"
                 )
             warnings.warn(
-                f"SVC stopped at optimality {self.optimality_:.2g}, above tol={self.tol:g}: {cause}",
+                f"SVC stopped at optimality {self.optimality_:.2g}, "
+                f"above tol={self.tol:g}: {cause}",
                 ConvergenceWarning,
                 stacklevel=3,
             )
-
-    def _pair_coefficients(self) -> Floats:
-        """Return `dual_coef_` as (support vectors, pairs of classes)."""
-        classes = len(self.classes_)
-        if classes == 2:
-            return self.dual_coef_.T
-        ends = np.cumsum(self.n_support_)
-        spans = list(map(slice, ends - self.n_support_, ends))
-        result = np.zeros((len(self.support_), len(self.intercept_)))
-        for pair, (first, second) in enumerate(combinations(range(classes), 2)):
-            result[spans[first], pair] = self.dual_coef_[second - 1, spans[first]]
-            result[spans[second], pair] = self.dual_coef_[first, spans[second]]
-        return result
 
     def _pair_scores(self, X: Any) -> Floats:
         X = self._prediction_data(X)
         if self.kernel == "linear":
             return X @ self.coef_.T + self.intercept_
-        coefficients = self._pair_coefficients()
+        coefficients = pair_coefficients(self.dual_coef_, self.n_support_)
         if self.kernel == "precomputed":
-            return X[:, self.support_] @ coefficients + self.intercept_
-        if callable(self.kernel):
-            return self.kernel(X, self.support_vectors_) @ coefficients + self.intercept_
-        return self._kernel_on(self.support_vectors_).product(X, coefficients) + self.intercept_
-
-    def _votes(self, scores: Floats, with_confidence: bool) -> Floats:
-        """Count each class's wins; the summed scores, squeezed into ±1/3, can break ties."""
-        identity = np.eye(len(self.classes_))
-        first, second = identity[np.array(list(combinations(range(len(identity)), 2))).T]
-        votes = (scores >= 0) @ (first - second) + second.sum(axis=0)
-        if with_confidence:
-            sums = scores @ (first - second)
-            votes += sums / (3 * (np.abs(sums) + 1))
-        return votes
+            scores = dense(X[:, self.support_]) @ coefficients
+        elif callable(self.kernel):
+            scores = dense(self.kernel(X, self.support_vectors_)) @ coefficients
+        else:
+            scores = self._kernel_on(self.support_vectors_).product(X, coefficients)
+        return scores + self.intercept_
 
 
 def _gamma(gamma: Any, X: Matrix, weights: Floats | None) -> float:
+    """Resolve "auto" to 1/columns, and "scale" to that over the weighted variance of all of X."""
+    count, width = X.shape
     if gamma == "auto":
-        return 1 / X.shape[1]
+        return 1 / width
     if gamma != "scale":
         return as_positive(gamma, "gamma")
-    shares = np.full(X.shape[0], 1 / X.shape[0]) if weights is None else weights / weights.sum()
-    mean = (shares @ X).sum() / X.shape[1]
-    if is_truly_sparse(X):
-        spread = shares @ squared_row_norms(X) - X.shape[1] * mean**2
-    else:
-        spread = shares @ squared_row_norms(dense(X) - mean)
+    shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
+    if isinstance(X, np.ndarray):
+        X = X - X[0, 0]  # so that an offset costs no digits, and constant data has no spread
+    mean = shares @ X.sum(axis=1) / width
+    spread = shares @ squared_row_norms(X) - width * mean**2
     return float(1 / spread) if spread > 0 else 1.0
 
 
@@ -250,4 +230,4 @@ def _given_kernel(values: Any, count: int) -> Floats:
         raise ValueError(f"X must be a square kernel matrix, got shape {K.shape}")
     step = -(-count // _MOST_CHECKED_ROWS)
     as_kernel_matrix(K[::step, ::step], "X")
-    return K
+    return np.ascontiguousarray(K.T if K.flags.f_contiguous else K)

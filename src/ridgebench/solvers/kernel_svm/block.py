@@ -1,7 +1,8 @@
 """Solve the dual on one block of the kernel matrix: pair steps, and Newton steps where they crawl.
 
 The problem is min βᵀKβ/2 − yᵀβ with lower ≤ β ≤ upper and Σβ fixed. The residuals r = y − Kβ are
-kept up to date. β is optimal when no row that can rise has a larger residual than one that can fall.
+kept up to date. β is optimal when no row that can rise has a larger residual than one that can
+fall.
 """
 
 import numpy as np

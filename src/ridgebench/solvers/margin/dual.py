@@ -62,7 +62,7 @@ def dual_ascent(
             add_row(rows, i, move, w, 0)
             if intercept:
                 w[last], balance = offset + mobility * move, balance + move
-        if worst < (1e-7 if is_hinge else 1e-4):
+        if worst < (1e-7 if is_hinge else 2e-3):
             if threshold == np.inf:
                 return
             active, worst = usable, np.inf

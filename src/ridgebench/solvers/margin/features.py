@@ -9,6 +9,7 @@ from ridgebench.support.memory import require_memory
 
 # From this share of non-zeros on, dense rows are faster than sparse ones.
 _DENSE_SHARE = 0.3
+_WORTH_PACKING = 200_000
 # Beyond this many rows, conjugate gradients on wide rows cost less than their Gram matrix.
 _MOST_ROTATED_ROWS = 2000
 
@@ -29,12 +30,14 @@ class Features:
         )
         self.intercept = intercept
         self._used: Indices | None = None
-        self._basis: tuple[Floats, Floats | None] | None = None
+        self._basis: tuple[Floats, Floats | None, Indices] | None = None
+        if isinstance(X, np.ndarray) and X.size > _WORTH_PACKING:
+            X = _packed_if_sparse(X)
         if sparse.issparse(X) and X.nnz < _DENSE_SHARE * count * self.width and X.nnz:
             self.matrix = self._sparse(X)
             return
         X = X.toarray() if sparse.issparse(X) else X
-        self._centre = X.sum(axis=0) / count if intercept else np.zeros(self.width)
+        self._centre = np.ones(count) @ X / count if intercept else np.zeros(self.width)
         if rotate and self.width > max(1.5 * count, 64) and count <= _MOST_ROTATED_ROWS:
             X, shift = self._rotated(X - self._centre), 0.0
         else:
@@ -47,10 +50,12 @@ class Features:
         """Turn (outputs, columns of `matrix`) into X's coefficients and the intercepts."""
         slopes = solution[:, :-1] if self.intercept else solution
         if self._basis is not None:
-            spanning, factor = self._basis
+            spanning, factor, chosen = self._basis
             if factor is not None:
                 slopes = linalg.solve_triangular(factor, slopes.T, trans="T", lower=True).T
-            slopes = slopes @ spanning
+            mixture = np.zeros((len(slopes), len(spanning)))
+            mixture[:, chosen] = slopes
+            slopes = mixture @ spanning
         offsets = solution[:, -1] - slopes @ self._centre if self.intercept else 0 * solution[:, 0]
         coefficients = np.zeros((len(solution), self.width))
         coefficients[:, slice(None) if self._used is None else self._used] = slopes
@@ -74,9 +79,8 @@ class Features:
             columns = np.insert(columns, bounds[1:], len(filled))
             bounds = bounds + np.arange(count + 1, dtype=bounds.dtype)
         shape = (count, len(filled) + self.intercept)
-        return sparse.csr_array(
-            (values.copy() if values is X.data else values, columns, bounds), shape
-        )
+        # Always a private copy: a read-only array would make numba compile everything again.
+        return sparse.csr_array((values, columns, bounds), shape, copy=not self.intercept)
 
     def _rotated(self, X: Floats) -> Floats:
         """Return L with X = LQᵀ: from the Gram matrix if that keeps enough digits, else by QR."""
@@ -85,8 +89,19 @@ class Features:
         if rank >= max(len(X) - 1, 1):
             rank = np.count_nonzero(np.diag(factor) > 1e-4 * factor[0, 0])
             if rank >= len(X) - self.intercept:
-                self._basis = X[order[:rank] - 1], factor[:rank, :rank]
+                self._basis = X, factor[:rank, :rank], order[:rank] - 1
                 return factor[np.argsort(order), :rank]
         basis, upper = linalg.qr(X.T, mode="economic", overwrite_a=True, check_finite=False)
-        self._basis = basis.T, None
+        self._basis = basis.T, None, np.arange(len(upper))
         return upper.T
+
+
+def _packed_if_sparse(X: Floats) -> Matrix:
+    """Return a dense matrix as CSR if a sample of its rows is mostly zero, as one-hot data is."""
+    sample = X[:: len(X) // 64 + 1]
+    if np.count_nonzero(sample) > _DENSE_SHARE / 2 * sample.size:
+        return X
+    # Several times faster than SciPy's conversion.
+    rows, columns = np.divmod(np.flatnonzero(X != 0), X.shape[1])
+    bounds = np.searchsorted(rows, np.arange(len(X) + 1))
+    return sparse.csr_array((X[rows, columns], columns, bounds), X.shape)

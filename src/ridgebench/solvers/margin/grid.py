@@ -12,7 +12,7 @@ _SLOPES = {"logistic": 1.0, "hinge": 2.0, "squared_hinge": 4.0}
 def automatic_grid(
     problems: list[Problem], X: Matrix, codes: Indices, classes: int, weights: Floats, count: int
 ) -> Floats:
-    """Return `count` values, evenly spaced in logarithm, from a null model to a barely penalised one.
+    """Return `count` values in geometric steps, from a null model to a barely penalised one.
 
     Let vⱼ be column j's weighted sum of squares, about its mean if there is an intercept. The
     squared penalty holds coefficient j back while C·vⱼ < 1, so its grid runs from 0.1/max v to

@@ -33,7 +33,7 @@ class Loss(NamedTuple):
 class Point(NamedTuple):
     """Each row's score and the loss's derivatives there.
 
-    For MULTINOMIAL `curvatures` holds the probabilities p: a row's Hessian is weight·(diag p − ppᵀ).
+    For MULTINOMIAL `curvatures` holds the probabilities p: a Hessian is weight·(diag p − ppᵀ).
     """
 
     scores: Floats

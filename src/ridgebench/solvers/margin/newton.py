@@ -25,7 +25,7 @@ from ridgebench.support.compiled import (
 # The diagonal preconditioner leans towards the penalty's (Hsia, Chiang and Lin, 2018).
 _DIAGONAL_SHARE = 0.01
 # A factorisation that costs fewer Hessian products than this is made for every step.
-_ALWAYS_FACTOR = 4.0
+_ALWAYS_FACTOR = 3.5
 _MOST_PRODUCTS = 1000
 # Conjugate gradients cut the squared residual to this share.
 _FORCING = 3e-3
@@ -41,6 +41,7 @@ def newton_path(
     strengths: Floats,
     start: Floats,
     factor_cost: float,
+    sample: float,
     tol: float,
     max_iter: int,
 ) -> tuple[Floats, Floats, Floats]:
@@ -52,7 +53,8 @@ def newton_path(
 
     Steps come from conjugate gradients, at O(non-zeros) a product. Once they have cost as much as
     forming and factoring H (`factor_cost` products), that is done, and the factor preconditions
-    the later steps, those of later strengths too.
+    the later steps, those of later strengths too. With `sample` below the number of rows, a factor
+    from that many rows preconditions from the start, until it once fails to serve.
     """
     size, outputs, count = len(start), len(start) // rows.width, len(loss.targets)
     path = np.empty((len(strengths), size))
@@ -84,28 +86,22 @@ def newton_path(
                 gradient[j] = loss_gradient[j] + ridge[j] * w[j]
                 objective += ridge[j] * w[j] * w[j] / 2
 
-            if factor_cost > _ALWAYS_FACTOR and spent < factor_cost:
-                if not len(factor):
+            is_solved = False
+            if factor_cost > _ALWAYS_FACTOR and (sample < count or spent < factor_cost):
+                allowed = factor_cost if sample < count else factor_cost - spent
+                if sample < count and (not len(factor) or spent >= factor_cost * sample / count):
+                    factor, spent = _factor(rows, loss, point, ridge, sample), 0.0
+                elif not len(factor):
                     assign_scaled(diagonal, 1.0, ridge)
                     add_hessian_diagonal(rows, loss, point.curvatures, _DIAGONAL_SHARE, diagonal)
-                allowed = min(factor_cost - spent, _MOST_PRODUCTS)
-                spent += _conjugate_gradients(
-                    rows,
-                    loss,
-                    point,
-                    ridge,
-                    gradient,
-                    factor,
-                    diagonal,
-                    allowed,
-                    tol * objective,
-                    direction,
+                limits = min(allowed, _MOST_PRODUCTS), tol * objective
+                products = _conjugate_gradients(
+                    rows, loss, point, ridge, gradient, factor, diagonal, limits, direction
                 )
-            if factor_cost <= _ALWAYS_FACTOR or spent >= factor_cost:
-                matrix = hessian(rows, loss, point.curvatures)
-                for j in range(size):
-                    matrix[j, j] += ridge[j]
-                factor, spent = damped_cholesky(matrix), 0.0
+                spent, is_solved = spent + products, products < allowed
+            if not is_solved:
+                sample = np.inf
+                factor, spent = _factor(rows, loss, point, ridge, sample), 0.0
                 assign_scaled(direction, -1.0, gradient)
                 cholesky_solve(factor, direction)
 
@@ -130,6 +126,14 @@ def newton_path(
 
 
 @internal
+def _factor(rows: Rows, loss: Loss, point: Point, ridge: Floats, sample: float) -> Floats:
+    matrix = hessian(rows, loss, point.curvatures, sample)
+    for j in range(len(ridge)):
+        matrix[j, j] += ridge[j]
+    return damped_cholesky(matrix)
+
+
+@internal
 def _conjugate_gradients(
     rows: Rows,
     loss: Loss,
@@ -138,16 +142,16 @@ def _conjugate_gradients(
     gradient: Floats,
     factor: Floats,
     diagonal: Floats,
-    allowed: float,
-    negligible: float,
+    limits: tuple[float, float],
     direction: Floats,
 ) -> float:
     """Set `direction` to about −H⁻¹·gradient, and return how many products that took.
 
-    A decrement that looks `negligible` ends the fit, and bad conditioning could hide a larger one.
-    It stands only once H ⪰ diag(ridge) bounds what the residual may hide.
+    `limits` are the most products, and the decrement that is negligible. Such a decrement ends the
+    fit, and bad conditioning could hide a larger one, so it stands only once H ⪰ diag(ridge) bounds
+    what the residual may hide.
     """
-    size = len(gradient)
+    size, (allowed, negligible) = len(gradient), limits
     residual, scaled, search, image = np.empty(size), np.empty(size), np.zeros(size), np.empty(size)
     assign_scaled(direction, 0.0, gradient)
     assign_scaled(residual, -1.0, gradient)
@@ -162,7 +166,7 @@ def _conjugate_gradients(
         remaining = dot(residual, scaled)
         if not products:
             initial = remaining
-        if remaining <= _FORCING * initial:
+        if remaining <= _FORCING * initial or (products and remaining <= _FORCING * negligible):
             hidden = 0.0
             for j in range(size):
                 hidden += residual[j] * residual[j] / ridge[j] if ridge[j] else 0.0

@@ -11,6 +11,7 @@ from ridgebench.support.arrays import Floats, Matrix
 
 # A Hessian of more unknowns than this is never formed: with its factors it would pass 400 MB.
 _LARGEST_HESSIAN = 4000
+_SAMPLE_PER_COLUMN = 12
 
 
 class Problem(NamedTuple):
@@ -35,7 +36,15 @@ class Problem(NamedTuple):
     def newton(self, X: Matrix, loss: Loss, Cs: Floats, start: Floats) -> "Path":
         outputs = len(start) // X.shape[1]
         penalty = self.penalised(X.shape[1], outputs), 1 / Cs
-        limits = _factor_cost(X, outputs), self.tol, self.max_iter
+        # A sample of sparse rows would miss the rare columns.
+        sample = max(_SAMPLE_PER_COLUMN * X.shape[1], X.shape[0] / 50)
+        if (
+            not isinstance(X, np.ndarray)
+            or 2 * sample > X.shape[0]
+            or len(start) > _LARGEST_HESSIAN
+        ):
+            sample = np.inf
+        limits = _factor_cost(X, outputs), float(sample), self.tol, self.max_iter
         return Path(*newton_path(as_rows(X), loss, *penalty, start, *limits))
 
 
@@ -61,7 +70,7 @@ def _factor_cost(X: Matrix, outputs: int) -> float:
         return 0.0
     # In rough nanoseconds.
     if isinstance(X, np.ndarray):
-        product, gram = count * (4 + 0.25 * width), count * width * (0.5 + 0.03 * width)
+        product, gram = count * (4 + 0.25 * width), count * width * (1.2 + 0.025 * width)
     else:
         product, gram = 4 * count + 1.2 * X.nnz, 0.6 * X.nnz**2 / count + 2 * X.nnz
     pairs = max(outputs * (outputs - 1) // 2, 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ridgebench.solvers.box import descend_in_box
-from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
+from ridgebench.solvers.margin.losses import RAMP, Loss, Point, evaluate, line_search
 from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.compiled import add_scaled, compiled, inlined, internal
@@ -34,7 +34,7 @@ def proximal_newton(
         gradient = ridge * w
         objective = value + gradient @ w / 2 + lasso @ np.abs(w)
         add_gradient(rows, point.slopes, gradient)
-        free, is_complete = _working_set(w, gradient, lasso)
+        free = _working_set(w, gradient, lasso)
         if not len(free):
             return steps, 0.0
         old, new, bends, kinks = w[free], w[free], ridge[free], lasso[free]
@@ -45,7 +45,7 @@ def proximal_newton(
         places = outputs * len(used) + np.searchsorted(used, columns)
         if shape[0] * len(used) <= _LARGEST_HESSIAN * (3 if isinstance(X, np.ndarray) else 1):
             inner_tol = _ROUGH if decrement > 0.01 else 1e-8
-            lower = hessian(part_rows, loss, point.curvatures)
+            lower = hessian(part_rows, loss, point.curvatures, np.inf)
             _minimise_on_hessian(lower, places, gradient[free], kinks, bends, new, inner_tol)
         else:
             transposed = as_rows(part.T if isinstance(X, np.ndarray) else part.T.tocsr())
@@ -63,22 +63,23 @@ def proximal_newton(
             linear, quadratic = (bends * old) @ move + chord, (bends * move) @ move
             step, value = line_search(loss, point, change, descent, linear, quadratic, 1.0)
             w[free] = new if step == 1 else old + step * move
-        if decrement <= tol and (is_complete or was_small) and (step == 1 or was_small):
-            if loss.kind or was_small:  # a piecewise quadratic model is confirmed by a second step
-                break
+        # A piecewise quadratic model, or one that the search did not follow, needs a second look.
+        is_confirmed = was_small or (step == 1 and loss.kind != RAMP)
+        # Under bad conditioning a step can promise little while gradients exceed their bounds.
+        is_bounded = not ((np.abs(gradient) > 1.01 * lasso) & (lasso > 0)).any()
+        if is_confirmed and decrement <= (tol if is_bounded else min(tol, 1e-13)):
+            break
     return steps, decrement
 
 
-def _working_set(w: Floats, gradient: Floats, lasso: Floats) -> tuple[Indices, bool]:
-    """Return the coefficients to move, and whether all that should move are among them."""
+def _working_set(w: Floats, gradient: Floats, lasso: Floats) -> Indices:
     is_free = (w != 0) | (lasso == 0)
     violators = np.flatnonzero((np.abs(gradient) > lasso) & ~is_free)
     room = max(_LEAST_GROWTH, np.count_nonzero(is_free))
-    is_complete = len(violators) <= room
-    if not is_complete:
+    if len(violators) > room:
         violators = violators[np.argpartition(-np.abs(gradient[violators]), room)[:room]]
     is_free[violators] = True
-    return np.flatnonzero(is_free), is_complete
+    return np.flatnonzero(is_free)
 
 
 @inlined

@@ -120,8 +120,10 @@ def add_hessian_diagonal(
 
 
 @compiled
-def hessian(rows: Rows, loss: Loss, curvatures: Floats) -> Floats:
+def hessian(rows: Rows, loss: Loss, curvatures: Floats, sample: float) -> Floats:
     """Return the loss's Hessian in the coefficients; only its lower triangle is filled.
+
+    A finite `sample` gives an estimate from about that many rows.
 
     For the multinomial loss, block (a, b) is −Xᵀ·diag(weight·pₐ·p_b)·X and each row of blocks sums
     to zero, which gives the diagonal blocks with no cancellation.
@@ -129,13 +131,13 @@ def hessian(rows: Rows, loss: Loss, curvatures: Floats) -> Floats:
     outputs, count = curvatures.shape
     width = rows.width
     if outputs == 1:
-        return _weighted_gram(rows, curvatures[0])
+        return _weighted_gram(rows, curvatures[0], sample)
     result, weights = np.zeros((outputs * width, outputs * width)), np.empty(count)
     for a in range(outputs):
         for b in range(a):
             for i in range(count):
                 weights[i] = loss.weights[i] * curvatures[a, i] * curvatures[b, i]
-            gram = _weighted_gram(rows, weights)
+            gram = _weighted_gram(rows, weights, 2 * sample / outputs)
             for j in range(width):
                 for k in range(j + 1):
                     result[a * width + j, a * width + k] += gram[j, k]
@@ -146,20 +148,31 @@ def hessian(rows: Rows, loss: Loss, curvatures: Floats) -> Floats:
 
 
 @internal
-def _weighted_gram(rows: Rows, weights: Floats) -> Floats:
-    """Return the lower triangle of Xᵀ·diag(weights)·X. Sparse rows have ascending columns."""
+def _weighted_gram(rows: Rows, weights: Floats, sample: float) -> Floats:
+    """Return the lower triangle of Xᵀ·diag(weights)·X. Sparse rows have ascending columns.
+
+    Rows lighter than the total over `sample` pool their weight until one of them carries that much.
+    """
     values, columns, bounds, width = rows
     gram = np.zeros((width, width))
-    block, filled = np.empty((0 if len(columns) else min(_BLOCK_ROWS, len(weights)), width)), 0
+    block = np.zeros((0 if len(columns) else min(_BLOCK_ROWS, len(weights)), width))
+    least, pooled, filled = 0.0, 0.0, 0
     for i in range(len(weights)):
-        start, stop = bounds[i], bounds[i + 1]
-        if weights[i] and len(columns):
+        least += weights[i]
+    least /= sample
+    for i in range(len(weights)):
+        start, stop, weight = bounds[i], bounds[i + 1], weights[i]
+        if weight < least:
+            pooled += weight
+            weight = least if pooled >= least else 0.0
+            pooled -= weight
+        if weight and len(columns):
             for entry in range(start, stop):
-                scale, column = weights[i] * values[entry], columns[entry]
+                scale, column = weight * values[entry], columns[entry]
                 for other in range(start, entry + np.uint64(1)):
                     gram[column, columns[other]] += scale * values[other]
-        elif weights[i]:
-            root = np.sqrt(weights[i])
+        elif weight:
+            root = np.sqrt(weight)
             for j in range(stop - start):
                 block[filled, j] = root * values[start + j]
             filled += 1
