@@ -11,6 +11,7 @@ import pytest
 
 import ridgebench.learner
 from workflow.benchmarks import catalog, exchange
+from workflow.benchmarks.__main__ import main
 from workflow.benchmarks.catalog import OURS, Catalog, Data
 
 CATALOG = Catalog()
@@ -32,7 +33,7 @@ def test_on_its_first_case_a_judge_accepts_our_answer_and_refuses_a_spoiled_one(
     data, ours, theirs = Data(**case.make()), [], []
     for number, entry in enumerate(task.entries):
         if entry.peer == OURS or (entry.peer == "scikit-learn" and "cores" not in entry.variant):
-            result = entry.prepare(CATALOG.peers[entry.peer].load(), data)()
+            result = entry.call(CATALOG.peers[entry.peer].load(), data)()
             exchange.save(entry.read(result, data), tmp_path / str(number))
             (ours if entry.peer == OURS else theirs).append(exchange.load(tmp_path / str(number)))
     for other in ours + theirs:
@@ -70,5 +71,24 @@ def test_the_docs_add_a_job_and_a_peer_with_one_file_each(tmp_path, monkeypatch)
     assert "skglm" in [entry.peer for entry in extended.tasks["lasso-fit"].entries]
     task = extended.tasks["polynomial-fit"]
     data = Data(**task.cases["30x5"].make())
-    model = task.entries[0].prepare(ridgebench, data)()
+    model = task.entries[0].call(ridgebench, data)()
     assert task.read(model, data).shape == (len(data.X_test),)
+
+
+def test_a_timed_fit_includes_a_predictor_that_is_built_on_first_use():
+    built = []
+
+    class Lazy:
+        predictor = property(built.append)
+
+    entry = catalog.Entry(OURS, "learner", lambda library, data: Lazy, read=None, skip="")
+    assert [entry.call(None, None)()] == built
+
+
+def test_the_commands_list_and_profile_jobs_by_pattern(capsys):
+    main(["list", "^sqerror/30/"])
+    assert capsys.readouterr().out.split()[:4] == ["sqerror/30", "2×", "learner,", "rlscore,"]
+    main(["profile", "^sqerror/30/"])
+    assert "sqerror_measure.py" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="No job matches"):
+        main(["run", "nothing at all"])

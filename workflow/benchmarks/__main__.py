@@ -67,7 +67,7 @@ def profile(options: argparse.Namespace) -> None:
         for entry in (job.task.entries[number] for number in job.entries):
             if entry.peer != OURS:
                 continue
-            call = entry.prepare(library, data)
+            call = entry.call(library, data)
             call()
             times: list[float] = []
             while sum(times) < 0.5:

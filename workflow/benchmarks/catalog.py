@@ -64,6 +64,18 @@ class Entry(NamedTuple):
     read: Read
     skip: str
 
+    def call(self, library: Any, data: Data) -> Call:
+        """Do the set-up, and return what is timed."""
+        prepared = self.prepare(library, data)
+
+        def finished() -> Any:
+            result = prepared()
+            # A learner may put off its last step until its predictor is first used.
+            getattr(result, "predictor", None)
+            return result
+
+        return finished
+
     def runs(self, case: Case) -> bool:
         return not (self.skip and re.search(self.skip, case.name))
 

@@ -69,7 +69,7 @@ class Session:
         self._calls.pop(entry, None)
         arguments = Data(**exchange.load(Path(data)))
         chosen = self._catalog.tasks[task].entries[entry]
-        self._calls[entry] = chosen.prepare(self._library, arguments)
+        self._calls[entry] = chosen.call(self._library, arguments)
         self._readers[entry] = lambda result: chosen.read(result, arguments)
 
     def time(self, entry: int, least_seconds: float, memory: bool) -> Dict[str, Any]:

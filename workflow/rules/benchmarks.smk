@@ -40,7 +40,7 @@ rule time_jobs:
         ENVIRONMENT
     threads: 1024
     resources:
-        mem_mb=12000,
+        mem_mb=6000,
         runtime=60,
     params:
         python=PYTHON,

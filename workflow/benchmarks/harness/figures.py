@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullLocator
 from ridgebench.suite.style import COLORS
 
 from ..catalog import ESTIMATOR, LEARNER, OURS
@@ -45,6 +45,9 @@ def speedups(figure: Figure, rows: pd.DataFrame) -> None:
             axes.plot(shown.speedup[chosen], height[chosen], marker, **style)
         higher = shown.target > 2
         axes.plot(shown.target[higher], height[higher], "|", color="black", markersize=9)
+        axes.plot(
+            shown.speedup[higher], height[higher], "o", color="black", mfc="none", ms=8, mew=0.7
+        )
         axes.set_yticks(range(len(names)), names, fontsize=7)
         axes.set(
             ylim=(len(panels[0]) - 0.4, -0.6), xlabel="Speed-up over the fastest agreeing peer"
@@ -55,11 +58,12 @@ def speedups(figure: Figure, rows: pd.DataFrame) -> None:
     keys = [
         Line2D([], [], color=c, marker=m, ls="", label=text) for c, m, text in _OUTCOMES.values()
     ]
-    keys.append(Line2D([], [], color="black", linestyle=":", label="General target, 2×"))
+    keys.append(Line2D([], [], color="black", linestyle=":", label="2× target"))
     keys.append(
-        Line2D([], [], color="black", marker="|", ls="", ms=9, label="A headline job's target")
+        Line2D([], [], color="black", marker="o", mfc="none", ls="", ms=8, label="Headline job")
     )
-    figure.legend(handles=keys, loc="outside upper center", ncols=5, frameon=False)
+    keys.append(Line2D([], [], color="black", marker="|", ls="", ms=9, label="Its target"))
+    figure.legend(handles=keys, loc="outside upper center", ncols=6, frameon=False)
 
 
 def size_curves(figure: Figure, rows: pd.DataFrame) -> None:
@@ -73,12 +77,12 @@ def size_curves(figure: Figure, rows: pd.DataFrame) -> None:
     lines = math.ceil(tasks.ngroups / columns)
     figure.set_size_inches(8.5, 0.6 + 2.3 * lines)
     peers = sorted(points.peer.unique())
-    colors = {peer: COLORS[1 + place % (len(COLORS) - 1)] for place, peer in enumerate(peers)}
+    colors = {peer: COLORS[place % (len(COLORS) - 1)] for place, peer in enumerate(peers)}
     keys: dict[str, Any] = {}
     for place, (task, part) in enumerate(tasks, 1):
         axes = figure.add_subplot(lines, columns, place, xscale="log", yscale="log")
         curves = [
-            (f"{OURS} {name}", "ours", part[part.interface == name], COLORS[0], style)
+            (f"{OURS} {name}", "ours", part[part.interface == name], "black", style)
             for name, style in ((LEARNER, "o-"), (ESTIMATOR, "D--"))
         ]
         curves += [
@@ -96,7 +100,7 @@ def size_curves(figure: Figure, rows: pd.DataFrame) -> None:
         if (place - 1) % columns == 0:
             axes.set_ylabel("Time of one call")
         axes.xaxis.set_major_locator(LogLocator(numticks=4))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
         axes.minorticks_off()
     labels = sorted(keys, key=lambda label: (not label.startswith(OURS), label))
