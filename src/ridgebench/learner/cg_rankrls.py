@@ -44,7 +44,7 @@ class CGRankRLS(Learner):
                 return IterativeRidge(features, loss, penalty).solve(loss(labels), observe)
             if contrasts is None:
                 return LinearRidge(features, labels, intercept=True).solve(penalty)[0]
-            return QueryRanking(features, False, labels, contrasts).coefficients(penalty)
+            return QueryRanking(features, False, labels, contrasts).solve(penalty)[0]
 
         train_watched(self, callbackfun, "callbackfun", train, LinearPredictor)
 
@@ -90,7 +90,7 @@ class EarlyStopCB(EarlyStopping):
         self._queries = [np.arange(len(self.Y_valid))]
         if qids_valid is not None:
             contrasts = Contrasts(as_queries(qids_valid, "qids_valid", len(self.Y_valid)))
-            self._queries = list(map(contrasts.rows_of, range(contrasts.query_count)))
+            self._queries = contrasts.rows_by_query()
 
     def score(self, predictions: Floats) -> float:
         by_query = [predictions[None, rows] for rows in self._queries]

@@ -23,8 +23,21 @@ def best_index(performances: Floats, iserror: bool) -> int:
     return int(performances.argmin() if iserror else performances.argmax())
 
 
+def tie_equal_rows(classes: Indices, folds: Sequence[Indices], predictions: list[Floats]) -> None:
+    """Give a fold's equal rows one prediction, so that rounding cannot break their tie."""
+    if classes.max() == len(classes) - 1:
+        return
+    for fold, values in zip(folds, predictions, strict=True):
+        _, firsts, places = np.unique(classes[fold], return_index=True, return_inverse=True)
+        values[:] = values[:, firsts[places]]
+
+
 def score_folds(
-    measure: Any, Y: Floats, folds: Sequence[Indices], predictions: Sequence[Floats]
+    measure: Any,
+    Y: Floats,
+    folds: Sequence[Indices],
+    predictions: Sequence[Floats],
+    stacklevel: int = 3,
 ) -> Floats:
     """Return for each grid point the unweighted mean over the folds where the measure is defined.
 
@@ -39,5 +52,7 @@ def score_folds(
     if not scores:
         raise UndefinedPerformance(f"The measure is undefined on all {len(folds)} folds: {reason}")
     if left_out := len(folds) - len(scores):
-        warnings.warn(f"{left_out} of {len(folds)} folds are left out: {reason}", stacklevel=3)
+        warnings.warn(
+            f"{left_out} of {len(folds)} folds are left out: {reason}", stacklevel=stacklevel
+        )
     return np.mean(scores, axis=0)

@@ -1,16 +1,16 @@
-"""What the rankers share: no bias, queries, preferences and held-out predictions."""
+"""What the rankers share: no bias, queries and preferences."""
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ridgebench.learner.design import Design
-from ridgebench.predictor.linear import without_single_output
+from ridgebench.learner.rls import ExactLearner
+from ridgebench.measure.cindex_measure import cindex
 from ridgebench.predictor.pairwise import as_pairs
 from ridgebench.solvers.ranking.preferences import Preferences
-from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.arrays import Indices
 from ridgebench.utilities.cross_validation import map_ids
 
 
@@ -20,6 +20,11 @@ def ranking_design(
     if kernel == "LinearKernel" and np.any(parameters.get("bias", 0) != 0):
         raise ValueError("bias must be 0 or left out: a constant does not change a ranking")
     return Design(X, kernel, basis_vectors, parameters, default_bias=0.0, copy=copy)
+
+
+class Ranker(ExactLearner):
+    _make_design = staticmethod(ranking_design)
+    _default_measure = staticmethod(cindex)
 
 
 def as_queries(qids: Any, name: str, rows: int) -> Indices:
@@ -36,20 +41,6 @@ def as_queries(qids: Any, name: str, rows: int) -> Indices:
     queries = np.empty(rows, np.intp)
     queries[list(chain.from_iterable(groups))] = np.arange(len(groups)).repeat(sizes)
     return queries
-
-
-def tie_equal_rows(classes: Indices, folds: Sequence[Indices], predictions: list[Floats]) -> None:
-    """Give a fold's equal rows one prediction, so that rounding cannot break their tie."""
-    if classes.max() == len(classes) - 1:
-        return
-    for fold, values in zip(folds, predictions, strict=True):
-        _, firsts, places = np.unique(classes[fold], return_index=True, return_inverse=True)
-        values[:] = values[:, firsts[places]]
-
-
-def by_grid_point(predictions: list[Floats]) -> list[list[Floats]]:
-    """Return held-out predictions as [grid point][fold]."""
-    return list(map(list, zip(*map(without_single_output, predictions), strict=True)))
 
 
 def as_preferences(lists: dict[str, Any], rows: int) -> Preferences:

@@ -4,19 +4,18 @@ Each learner minimises Σ (yᵢ − f(xᵢ))² + regparam·‖f‖². With n row
 number of features or basis vectors, training costs O(n·m²).
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ridgebench.learner.design import Design
-from ridgebench.learner.grid import as_regparams, best_index, score_folds
+from ridgebench.learner.grid import as_regparams, best_index, score_folds, tie_equal_rows
 from ridgebench.measure.measure_utilities import UndefinedPerformance, is_error, score_grid
 from ridgebench.measure.sqerror_measure import sqerror
 from ridgebench.predictor.kernel import KernelPredictor
 from ridgebench.predictor.linear import LinearPredictor, without_single_output
-from ridgebench.solvers.ridge import RidgeProblem
-from ridgebench.solvers.ridge.pairs import concordance
-from ridgebench.support.arrays import Floats
+from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.inputs import as_folds, as_indices, as_positive, as_targets
 
 
@@ -30,12 +29,40 @@ class Learner:
         """Return (rows,) predictions for one output, and (rows, outputs) otherwise."""
         return self.predictor.predict(X)
 
-    def _train(self, design: Design, problem: RidgeProblem, regparam: float) -> None:
+
+class ExactLearner(Learner):
+    """Trains and chooses `regparam` on a ridge problem, or on a ranking with the same methods."""
+
+    _make_design: Any = Design
+    _default_measure: Any = staticmethod(sqerror)
+
+    def _make_problem(self, design: Design, Y: Any) -> Any:
+        return design.problem(as_targets(Y, "Y", design.rows))
+
+    def _train(self, design: Design, problem: Any, regparam: float) -> None:
         self.predictor = design.predictor(*problem.solve(regparam))
         self.regparam = regparam
 
+    def _choose(
+        self, design: Design, problem: Any, grid: Floats, performances: Floats, iserror: bool
+    ) -> None:
+        self.cv_performances = performances
+        self._train(design, problem, float(grid[best_index(performances, iserror)]))
 
-class RLS(Learner):
+    def _choose_by_folds(
+        self, design: Design, problem: Any, grid: Floats, folds: Sequence[Indices], measure: Any
+    ) -> list[list[Floats]]:
+        """Train at the best grid point, and return the predictions as [grid point][fold]."""
+        measure = self._default_measure if measure is None else measure
+        iserror, predictions = is_error(measure, problem.Y), problem.hold_out(folds, grid)
+        if measure is not sqerror:  # which a broken tie does not change
+            tie_equal_rows(design.row_classes(), folds, predictions)
+        performances = score_folds(measure, problem.Y, folds, predictions, stacklevel=4)
+        self._choose(design, problem, grid, performances, iserror)
+        return list(map(list, zip(*map(without_single_output, predictions), strict=True)))
+
+
+class RLS(ExactLearner):
     """Regularized least squares with a linear, Gaussian, polynomial or precomputed kernel.
 
     Kernel parameters follow as keywords. `basis_vectors` restricts the model to their span.
@@ -51,8 +78,8 @@ class RLS(Learner):
         **kernel_parameters: Any,
     ) -> None:
         regparam = as_positive(regparam, "regparam")
-        self._design = Design(X, kernel, basis_vectors, kernel_parameters)
-        self._problem = self._design.problem(as_targets(Y, "Y", self._design.rows))
+        self._design = self._make_design(X, kernel, basis_vectors, kernel_parameters)
+        self._problem = self._make_problem(self._design, Y)
         self._train(self._design, self._problem, regparam)
 
     def solve(self, regparam: float = 1.0) -> None:
@@ -88,7 +115,7 @@ class RLS(Learner):
         return without_single_output(starts), without_single_output(ends)
 
 
-class LeaveOneOutRLS(Learner):
+class LeaveOneOutRLS(ExactLearner):
     """RLS at the first best of `regparams`, by `measure` on all leave-one-out predictions.
 
     `cv_performances` has a score a grid point, and `cv_predictions` is grid × rows.
@@ -105,16 +132,15 @@ class LeaveOneOutRLS(Learner):
         **kernel_parameters: Any,
     ) -> None:
         grid, measure = as_regparams(regparams), sqerror if measure is None else measure
-        design = Design(X, kernel, basis_vectors, kernel_parameters, copy=False)
-        problem = design.problem(as_targets(Y, "Y", design.rows))
+        design = self._make_design(X, kernel, basis_vectors, kernel_parameters, copy=False)
+        problem = self._make_problem(design, Y)
         iserror = is_error(measure, problem.Y)
         predictions = problem.leave_one_out(grid)
-        self.cv_performances = score_grid(measure, problem.Y, predictions)
         self.cv_predictions = without_single_output(predictions)
-        self._train(design, problem, float(grid[best_index(self.cv_performances, iserror)]))
+        self._choose(design, problem, grid, score_grid(measure, problem.Y, predictions), iserror)
 
 
-class KfoldRLS(Learner):
+class KfoldRLS(ExactLearner):
     """RLS at the first best of `regparams`, by the unweighted mean of `measure` over `folds`.
 
     With `save_predictions`, `cv_predictions[grid point][fold]` holds the held-out predictions.
@@ -132,20 +158,15 @@ class KfoldRLS(Learner):
         save_predictions: bool = False,
         **kernel_parameters: Any,
     ) -> None:
-        grid, measure = as_regparams(regparams), sqerror if measure is None else measure
-        design = Design(X, kernel, basis_vectors, kernel_parameters, copy=False)
-        problem = design.problem(as_targets(Y, "Y", design.rows))
-        folds, iserror = as_folds(folds, "folds", design.rows), is_error(measure, problem.Y)
-        predictions = problem.hold_out(folds, grid)
-        self.cv_performances = score_folds(measure, problem.Y, folds, predictions)
-        self.cv_predictions: list[list[Floats]] = []
-        if save_predictions:
-            by_fold = map(without_single_output, predictions)
-            self.cv_predictions = list(map(list, zip(*by_fold, strict=True)))
-        self._train(design, problem, float(grid[best_index(self.cv_performances, iserror)]))
+        grid = as_regparams(regparams)
+        design = self._make_design(X, kernel, basis_vectors, kernel_parameters, copy=False)
+        problem = self._make_problem(design, Y)
+        folds = as_folds(folds, "folds", design.rows)
+        predictions = self._choose_by_folds(design, problem, grid, folds, measure)
+        self.cv_predictions = predictions if save_predictions else []
 
 
-class LeavePairOutRLS(Learner):
+class LeavePairOutRLS(ExactLearner):
     """RLS at the first best of `regparams`, by leave-pair-out concordance: AUC for two classes.
 
     Ties count half, and the score is the mean over outputs. Each grid point costs O(n²·m).
@@ -161,10 +182,10 @@ class LeavePairOutRLS(Learner):
         **kernel_parameters: Any,
     ) -> None:
         grid = as_regparams(regparams)
-        design = Design(X, kernel, basis_vectors, kernel_parameters, copy=False)
-        problem = design.problem(as_targets(Y, "Y", design.rows))
+        design = self._make_design(X, kernel, basis_vectors, kernel_parameters, copy=False)
+        problem = self._make_problem(design, Y)
         if not np.ptp(problem.Y, axis=0).all():
             raise UndefinedPerformance("Y has an output whose labels are all equal, so no pairs")
         classes = design.row_classes()
-        self.cv_performances = np.array([concordance(problem, p, classes).mean() for p in grid])
-        self._train(design, problem, float(grid[best_index(self.cv_performances, False)]))
+        performances = np.array([problem.concordance(p, classes).mean() for p in grid])
+        self._choose(design, problem, grid, performances, False)

@@ -30,6 +30,9 @@ class Contrasts:
     def rows_of(self, query: int) -> Indices:
         return self._order[self._bounds[query] : self._bounds[query + 1]]
 
+    def rows_by_query(self) -> list[Indices]:
+        return list(map(self.rows_of, range(self.query_count)))
+
     def contrasts_of(self, query: int) -> slice:
         return slice(self._bounds[query] - query, self._bounds[query + 1] - query - 1)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ridgebench.solvers.ridge import RidgeProblem
-from ridgebench.solvers.ridge.pairs import concordance
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.matrices import centred
 
@@ -74,7 +73,7 @@ class GlobalRanking:
         """Return each output's leave-pair-out concordance, which no intercept changes."""
         if self._count <= 3:
             return np.full(self.Y.shape[1], 0.5)
-        return concordance(self.problem, penalty / (self._count - 2), classes)
+        return self.problem.concordance(penalty / (self._count - 2), classes)
 
     def _intercepts(self, grid: Floats) -> tuple[Floats, Floats]:
         """Return g, (penalties, rows, 1), and gᵀy, (penalties, 1, outputs)."""

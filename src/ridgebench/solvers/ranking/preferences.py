@@ -8,13 +8,8 @@ from ridgebench.solvers.pairwise.spectrum import feature_spectrum
 from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.matrices import (
-    centred,
-    dense,
-    is_truly_sparse,
-    row_products,
-    without_offsets,
-)
+from ridgebench.support.matrices import centred, dense, is_truly_sparse, without_offsets
+from ridgebench.support.products import row_products
 
 # Relative to the largest. A graph's true pivots are never near it, and rounding stays below.
 _ZERO_PIVOT = 1e-11

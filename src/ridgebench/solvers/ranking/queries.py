@@ -1,5 +1,6 @@
 """Ranking the rows within each query."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +11,9 @@ from ridgebench.solvers.pairwise.spectrum import Spectrum, feature_spectrum, ker
 from ridgebench.solvers.ranking.contrasts import Contrasts
 from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
-from ridgebench.support.arrays import Floats, Matrix
-from ridgebench.support.matrices import dense, is_truly_sparse, row_products
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.matrices import dense, is_truly_sparse
+from ridgebench.support.products import row_products
 from ridgebench.support.threads import row_blocks
 
 
@@ -42,20 +44,24 @@ class QueryRanking:
         self._problem = (KernelRidge if self._is_dual else LinearRidge)(self._inputs, self._targets)
         self._folds: dict[int, SpectralFold] = {}
 
-    def coefficients(self, penalty: float) -> Floats:
-        """Return one row a column of `points`."""
+    def solve(self, penalty: float) -> tuple[Floats, float]:
+        """Return the coefficients, one row a column of `points`, and the offset, which is 0."""
         if "_spectrum" not in vars(self):
             solution = self._problem.solve(penalty)[0]
         else:
             solution = SpectralSmoother(self._spectrum, penalty).coefficients(self._targets)
         if self._differences is not None:
-            return self._differences.T @ self.contrasts.mixed(solution)
-        return self.contrasts.transposed(solution) if self._is_kernel else solution
+            return self._differences.T @ self.contrasts.mixed(solution), 0.0
+        return self.contrasts.transposed(solution) if self._is_kernel else solution, 0.0
 
-    def hold_out(self, query: int, penalties: Floats) -> Floats:
-        """Predict a query's rows, in ascending order, without it: (penalties, rows, outputs)."""
+    def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
+        """Return (penalties, rows, outputs) predictions for each fold, the rows of one query."""
+        return [self._without_query(rows, penalties) for rows in folds]
+
+    def _without_query(self, rows: Indices, penalties: Floats) -> Floats:
         along, outside, coordinates = self._projections
-        own, rows = self.contrasts.contrasts_of(query), self.contrasts.rows_of(query)
+        query = int(self.contrasts.queries[rows[0]])
+        own = self.contrasts.contrasts_of(query)
         if query not in self._folds:
             self._folds[query] = SpectralFold(self._spectrum, own)
         fold, points, values = self._folds[query], coordinates[rows], self._spectrum.values[:, None]

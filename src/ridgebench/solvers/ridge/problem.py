@@ -93,6 +93,12 @@ class RidgeProblem(ABC):
 
         return leave_pair_out(self, first, second, penalty)
 
+    def concordance(self, penalty: float, classes: Indices) -> Floats:
+        """Return each output's share of pairs that the model without them orders rightly."""
+        from ridgebench.solvers.ridge.pairs import concordance
+
+        return concordance(self, penalty, classes)
+
     def refit(self, train: Indices, test: Indices, penalties: Floats) -> Floats:
         """Train on any rows, and return the predictions for others, (penalties, m, outputs)."""
         if self.weights is not None and not self.weights[train].any():
