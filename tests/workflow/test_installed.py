@@ -50,11 +50,13 @@ def test_reproduce_from_a_wheel(source, small_paper, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_a_tutorial_runs_from_a_git_url(source, project):
+def test_one_figure_alone_from_a_git_url(source, project):
     author = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
     for command in (["init"], ["add", "."], [*author, "commit", "--message", "Test"]):
         subprocess.run(["git", *command], cwd=source, check=True, capture_output=True)
     site = install(f"git+{source.as_uri()}", source, project)
-    assert str(site / "ridgebench/bundled/workflow") in project.run("rlscore_prediction")
-    statuses = set(project.statuses("results/checks/rlscore_prediction.tsv").values())
-    assert statuses == {"reproduced", "not_run"}
+    figure = "results/figures/rlscore_regression/housing_penalty_curve.pdf"
+    output = project.run(figure)
+    assert str(site / "ridgebench/bundled/workflow") in output
+    assert output.count("Run rlscore") == 1
+    assert (project.folder / figure).exists()

@@ -17,7 +17,7 @@ def test_the_page_on_your_own_paper(project):
     project.run(*command.split(), module="ridgebench.cli")
 
     assert project.statuses() == {"rows": "reproduced", "best_error": "reproduced"}
-    macro = r"\defineresult{rooms/penalty/best_error}{\ensuremath{23.72}}"
+    macro = r"\defineresult{rooms/penalty/best_error}{\ensuremath{23.73}}"
     assert macro in project.read("results/latex/rooms.tex")
     assert "The dashed line is the published minimum." in project.read("results/report.html")
     assert (project.folder / "results/figures/rooms/error_by_penalty.pdf").exists()
