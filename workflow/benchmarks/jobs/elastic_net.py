@@ -96,6 +96,7 @@ def _search(model: Any, data: Data, **options: Any) -> Call:
 
 @lasso_cv.entry(ESTIMATOR, read=held_out_errors)
 @lasso_cv.entry("scikit-learn")
+# Without a Gram matrix it is over ten times slower than scikit-learn on this tall data.
 @lasso_cv.entry("celer", skip="a1a")
 def search_lasso(library: Any, data: Data) -> Call:
     return _search(library.estimators.LassoCV, data)

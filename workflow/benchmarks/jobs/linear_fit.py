@@ -68,14 +68,13 @@ def fit_rls_as_ridge(library: Any, data: Data) -> Call:
 
 
 @ridge.entry(ESTIMATOR, "scikit-learn")
-# On sparse data it hands over to scikit-learn, and on wide data it forms the larger Gram matrix.
-@ridge.entry("scikit-learn-intelex", skip="sparse|x5000")
+# On wide dense data it is a hundred times slower than scikit-learn.
+@ridge.entry("scikit-learn-intelex", skip="x5000")
 def fit_ridge(library: Any, data: Data) -> Call:
     return lambda: library.estimators.Ridge().fit(data.X, data.y)
 
 
-@least_squares.entry(ESTIMATOR, "scikit-learn")
-@least_squares.entry("scikit-learn-intelex", skip="sparse")
+@least_squares.entry(ESTIMATOR, "scikit-learn", "scikit-learn-intelex")
 def fit_least_squares(library: Any, data: Data) -> Call:
     return lambda: library.estimators.LinearRegression().fit(data.X, data.y)
 

@@ -39,8 +39,7 @@ search = Task(
 )
 
 
-@fit.entry(ESTIMATOR, "scikit-learn")
-@fit.entry("scikit-learn-intelex", skip="sparse")
+@fit.entry(ESTIMATOR, "scikit-learn", "scikit-learn-intelex")
 def fit_default(library: Any, data: Data) -> Call:
     return lambda: library.estimators.LogisticRegression().fit(data.X, data.y)
 
