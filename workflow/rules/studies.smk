@@ -24,7 +24,7 @@ rule run_study:
         ENVIRONMENT
     threads: 6
     resources:
-        mem_mb=lambda wildcards, input: max(4000, int(60 * input.size_mb)),
+        mem_mb=lambda wildcards, input, threads: threads * max(2000, int(50 * input.size_mb)),
         runtime=60,
     params:
         python=PYTHON,

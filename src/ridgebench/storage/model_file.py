@@ -36,7 +36,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     with Path(path).open("rb") as file:
         try:
             return _model_from(read_arrays(file))
-        except MemoryError:
+        except (MemoryError, ImportError):
             raise
         # A damaged archive fails in many ways inside zipfile, NumPy and the constructors.
         except Exception as error:

@@ -15,6 +15,7 @@ _ID_NAME = re.compile(
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})([T ].*)?")
 # With fewer rows, any column may be free of repeats or count upwards.
 _ROWS_TO_JUDGE = 10
+_LONG_RUN = 200
 
 
 def sort_columns(
@@ -61,7 +62,9 @@ def _why_no_number_feature(name: str, values: Floats, settings: Settings, alone:
     keep = "; --numeric keeps it"
     if _ID_NAME.fullmatch(name) and len(np.unique(present)) > 0.9 * len(present):
         return f"its name and values mark it as an id{keep}"
-    counts_rows = present[0] in (0, 1) and (np.diff(present) == 1).all()
+    # A shorter run from another start may be years.
+    is_long = present[0] in (0, 1) or len(present) > _LONG_RUN
+    counts_rows = is_long and (np.diff(present) == 1).all()
     if counts_rows and len(present) >= _ROWS_TO_JUDGE and not alone:
         return f"it numbers the rows, as an id does{keep}"
     return ""
@@ -94,9 +97,12 @@ def _number_notes(name: str, values: Floats, cells: list[str], symbols: str) -> 
             f"Column {name!r} has {len(gaps):,} missing cell(s) ({spellings}), "
             "which get the mean of the training rows."
         )
+    elif np.ptp(values) == 0:
+        notes.append(f"Column {name!r} is constant, so it has no effect.")
     if symbols:
         notes.append(f"Column {name!r} is read as numbers, without the sign {symbols}.")
-    if _ID_NAME.fullmatch(name):
+    is_whole = len(values) > _LONG_RUN and (values == values.round()).all()
+    if _ID_NAME.fullmatch(name) or (is_whole and len(np.unique(values)) == len(values)):
         notes.append(
             f"Column {name!r} is used as a number. If it is an id, pass it to --groups or --ignore."
         )

@@ -158,5 +158,6 @@ def _intervals(axes: Any, places: Any, estimates: list[Estimate], **style: Any) 
 def _label(text: str, width: int = 40) -> str:
     """Keep a user's text short, on one line, and out of mathtext and of a legend's hidden names."""
     line = " ".join(text.split())
-    short = line if len(line) <= width else line[: width - 1] + "…"
+    end = width // 3  # long names often differ only there
+    short = line if len(line) <= width else f"{line[: width - end - 1]}…{line[-end:]}"
     return plain(" " + short if short.startswith("_") else short)

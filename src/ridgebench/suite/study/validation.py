@@ -70,7 +70,7 @@ def validate(data: Dataset, settings: Settings, report: Callable[[str], None]) -
             return baseline(rows)
         if not rows.splits:
             warnings.warn(
-                f"the target hardly varies in {place}: only the baseline was fitted", stacklevel=1
+                f"{place} is too uniform to tune on, so the baseline stands in", stacklevel=1
             )
         result = models[name](rows) if rows.splits else baseline(rows)
         report(f"[{next(steps)}/{total}] {name}, {place}")
