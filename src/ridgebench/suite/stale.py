@@ -24,7 +24,7 @@ def remove_stale_results(scheduled: Iterable[str]) -> None:
                 outdated += [_RESULTS / "latex" / f"{paper}.tex", *_OVERALL]
             case ("results", "checks" | "metrics" | "latex", _):
                 outdated += [output, *_OVERALL]
-            case ("results", "figures", _, _):
+            case ("results", "figures", paper, _) if paper != "benchmarks":
                 outdated += [output, _RESULTS / "report.html"]
             case ("results", "studies", study, "checks.tsv"):
                 outdated += [output, *(_OVERALL if _is_in_overall_checks(study) else ())]
