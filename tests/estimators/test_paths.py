@@ -63,7 +63,7 @@ def test_weights_equal_repeated_rows():
         ("coef_init", {"coef_init": [1.0]}),
         ("y must be one target", {"y": np.ones((30, 2))}),
         ("X holds NaN", {"X": X * np.nan}),
-        ("X must have at least one column", {"X": X[:, :0]}),
+        ("X must be a matrix", {"X": X[:, :0]}),
     ],
 )
 def test_mistakes_name_the_argument(message, options):

@@ -46,8 +46,6 @@ def enet_path(
     the length of an automatic grid (100) that ends at `eps` times its start.
     """
     X = as_matrix(X.T, "X").T if is_by_columns(X) else as_matrix(X, "X")
-    if not X.shape[1]:
-        raise ValueError("X must have at least one column")
     Y = as_targets(y, "y", X.shape[0])
     if Y.shape[1] > 1:
         # scikit-learn switches to the multi-task penalty here, which is another model.
