@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -57,3 +60,26 @@ def test_small_integers_do_not_wrap():
 def test_mistakes_are_named(mistake, cause):
     with pytest.raises(ValueError, match=cause):
         mistake()
+
+
+@pytest.mark.parametrize("count", [1, 50, 700])
+@pytest.mark.parametrize("share", [0.01, 0.5])
+def test_the_gaussian_kernel_is_the_same_at_every_size(count, share):
+    train = rows(300, share, 0)
+    test = np.vstack([train[:1], rows(count - 1, share, 1)])
+    for form in FORMS:
+        for gamma in (0.02, 1e4):
+            K = GaussianKernel(form(train), gamma).getKM(form(test))
+            expected = np.exp(-gamma * cdist(test, train, "sqeuclidean"))
+            assert_allclose(K, expected, rtol=1e-10, atol=1e-290)
+            assert K.max() <= 1
+
+
+def test_small_jobs_do_not_load_numba():
+    script = (
+        "import sys, numpy as np; from ridgebench import kernel, measure\n"
+        "X = np.sin(np.arange(1200.0)).reshape(400, 3)\n"
+        "kernel.GaussianKernel(X).getKM(X); measure.cindex(X, X); measure.ova_accuracy(X, X)\n"
+        "assert 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -200,3 +200,13 @@ def test_iserror_says_which_way_is_better_and_survives_pickling(measure):
     Y, P = example(measure, 2, 30)
     assert measure.iserror == (measure(Y, Y) < measure(Y, P))
     assert pickle.loads(pickle.dumps(measure)) is measure
+
+
+@pytest.mark.parametrize("label_levels", [3, 10**9])
+@pytest.mark.parametrize("levels", [1, 64, 10**9])
+def test_cindex_of_many_rows_counts_every_pair(label_levels, levels):
+    generator = np.random.default_rng(0)
+    Y, P = generator.integers(label_levels, size=4100), generator.integers(levels, size=4100)
+    ordered = Y[:, None] > Y
+    wins, ties = (np.count_nonzero(ordered & pairs) for pairs in (P[:, None] > P, P[:, None] == P))
+    assert cindex(Y, P) == (2 * wins + ties) / (2 * np.count_nonzero(ordered))

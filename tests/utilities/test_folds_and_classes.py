@@ -89,3 +89,9 @@ def test_results_that_cannot_fit_are_refused():
         to_one_vs_all([0, 10**12])
     with pytest.raises(MemoryError, match="ssize"):
         random_folds(10**12, 2)
+
+
+@pytest.mark.parametrize("ids", [np.arange(300) // 7, np.arange(300) % 7, np.arange(300) // 7 % 9])
+@pytest.mark.parametrize("form", [np.array, lambda ids: [f"q{i}" for i in ids]])
+def test_many_ids_in_runs_or_mixed(ids, form):
+    assert map_ids(form(ids)) == [np.flatnonzero(ids == i).tolist() for i in np.unique(ids)]

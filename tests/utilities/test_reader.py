@@ -93,18 +93,25 @@ def test_files_without_text_or_data_are_refused(reader, write, tmp_path):
         reader(0)
 
 
-@each_reader
-def test_an_empty_line_is_a_row_only_where_there_are_no_labels(reader, write):
+@pytest.mark.parametrize("reader", [reader for reader in CLEAN if reader is not read_sparse])
+def test_empty_lines_are_skipped_where_they_cannot_be_rows(reader, write):
     text, expected = CLEAN[reader]
-    if reader is read_sparse:
-        expected = [[0, 0, 0], *expected]
-    assert plain(reader(write(b"\n" + text))) == expected
+    assert plain(reader(write(b"\n" + text.replace(b"\n", b"\n\n")))) == expected
 
 
-@pytest.mark.parametrize("last_line", [b"\n", b" \r\n", b"\t"])
-def test_a_trailing_empty_line_is_a_row_with_a_warning(last_line, write):
-    with pytest.warns(UserWarning, match="data.txt ends in an empty line"):
-        assert plain(read_sparse(write(b"0:1\n" + last_line))) == [[1], [0]]
+@pytest.mark.parametrize(
+    ("text", "rows", "line", "share"),
+    [
+        (b"0:1\n\n", [[1], [0]], 2, "1 of the 2"),
+        (b"0:1\r\n \r\n\r\n", [[1], [0], [0]], 2, "2 of the 3"),
+        (b"0:1\n\n# end\n", [[1], [0]], 2, "1 of the 2"),
+        (b"# title\n\n0:1\n0:0\n", [[0], [1], [0]], 2, "1 of the 3"),
+        (b"\n0:1\n", [[0], [1]], 1, "1 of the 2"),
+    ],
+)
+def test_an_empty_line_is_never_a_row_of_zeros_silently(text, rows, line, share, write):
+    with pytest.warns(UserWarning, match=f"data.txt, line {line}: an empty line .*{share} rows"):
+        assert plain(read_sparse(write(text))) == rows
 
 
 @pytest.mark.parametrize(("fdim", "row"), [(1, [1]), (2, [1, 5]), (3, [1, 5, 0])])
@@ -223,7 +230,7 @@ def test_fuzzed_files_are_read_or_refused_as_a_plain_reader_does(write):
 
 
 @each_reader
-@pytest.mark.filterwarnings("ignore:.*ends in an empty line")
+@pytest.mark.filterwarnings("ignore:.*an empty line is read")
 def test_fuzzed_bytes_give_a_result_or_an_error_that_names_the_file(reader, write):
     for text in mutations(CLEAN[reader][0] * 2, b"019 \n\r:.e-#|qid\x00\x0b\xff", 300):
         try:

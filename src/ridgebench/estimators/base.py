@@ -3,14 +3,19 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ridgebench.estimators.scoring import class_numbers
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_floats, as_matrix
+from ridgebench.support.inputs import as_floats, as_matrix, extremes, require_unmasked
+from ridgebench.support.products import linear_values
+
+_PLAIN_MATRICES = (np.ndarray, sparse.csr_array, sparse.csr_matrix)
 
 
 class Estimator(BaseEstimator):
@@ -23,22 +28,29 @@ class Estimator(BaseEstimator):
 
     def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Any]:
         """Check X and y, and record X's width and column names. X is not copied."""
-        if _is_plain(X, 2) and _is_plain(y, 1) and len(y) == len(X):
+        if _is_plain(X, 2) and _is_plain(y, 1) and len(y) == X.shape[0]:
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
             as_floats(y, "y")
             return as_matrix(X, "X"), y
+        require_unmasked(X, "X")
+        require_unmasked(y, "y")
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, **checks)
         return as_matrix(X, "X"), y
 
-    def _prediction_data(self, X: Any) -> Matrix:
-        """Check that X has the columns seen in `fit`."""
-        if "n_features_in_" not in vars(self):
+    def _prediction_data(self, X: Any, *, check: bool = True) -> Matrix:
+        """Check that X has the columns seen in `fit` and, unless told not to, is finite."""
+        fitted = vars(self)
+        if "n_features_in_" not in fitted:
             check_is_fitted(self)
-        named = hasattr(self, "feature_names_in_")
-        if named or not _is_plain(X, 2) or X.shape[1] != self.n_features_in_:
+        is_plain = _is_plain(X, 2) and X.shape[1] == self.n_features_in_
+        if "feature_names_in_" in fitted or not is_plain:
+            require_unmasked(X, "X")
             X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return as_matrix(X, "X")
+        return as_matrix(X, "X", check=check)
+
+    def _linear_values(self, X: Any) -> Floats:
+        return linear_values(self._prediction_data(X, check=False), self.coef_.T, self.intercept_)
 
 
 class Classifier(ClassifierMixin, Estimator):
@@ -48,9 +60,14 @@ class Classifier(ClassifierMixin, Estimator):
         self, y: Any, sample_weight: Any, class_weight: Any
     ) -> tuple[Indices, Floats | None]:
         """Set `classes_`; return each row's class number, and its weight times its class's."""
-        if y.dtype.kind not in "biu":
+        if y.dtype.kind in "biuf":
+            self.classes_ = np.unique(y)
+            codes = self.classes_.searchsorted(y)
+            if y.dtype.kind == "f" and not all(map(_is_class_number, self.classes_.tolist())):
+                check_classification_targets(y)
+        else:
             check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
+            self.classes_, codes = np.unique(y, return_inverse=True)
         weights = as_weights(sample_weight, len(codes))
         if class_weight is not None:
             if class_weight == "balanced":
@@ -64,8 +81,8 @@ class Classifier(ClassifierMixin, Estimator):
         return codes, weights
 
     def predict(self, X: Any) -> Any:
-        scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        scores = self.decision_function(X)  # first, since it tells an unfitted model so
+        return self.classes_.take(class_numbers(scores))
 
 
 class LinearRegressor(RegressorMixin, Estimator):
@@ -75,7 +92,7 @@ class LinearRegressor(RegressorMixin, Estimator):
     intercept_: Any
 
     def predict(self, X: Any) -> Floats:
-        return self._prediction_data(X) @ self.coef_.T + self.intercept_
+        return self._linear_values(X)
 
 
 class LinearClassifier(Classifier):
@@ -85,7 +102,7 @@ class LinearClassifier(Classifier):
     intercept_: Any
 
     def decision_function(self, X: Any) -> Floats:
-        scores = self._prediction_data(X) @ self.coef_.T + self.intercept_
+        scores = self._linear_values(X)
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
 
@@ -98,14 +115,20 @@ def as_weights(sample_weight: Any, rows: int) -> Floats | None:
         weights = np.full(rows, weights)
     if weights.shape != (rows,):
         raise ValueError(f"sample_weight must have shape ({rows},), got {weights.shape}")
-    if weights.min() < 0:
+    least, greatest = extremes(weights)
+    if least < 0:
         raise ValueError("Negative values in sample_weight are not allowed")
-    if not weights.any():
+    if greatest == 0:
         raise ValueError("sample_weight must hold at least one non-zero weight, but all are zero")
     return weights
 
 
+def _is_class_number(label: float) -> bool:
+    return abs(label) < 2**53 and label % 1 == 0
+
+
 def _is_plain(values: Any, dimensions: int) -> bool:
     """Tell whether scikit-learn's checks, which outlast a small fit, have nothing to add."""
-    is_numeric = type(values) is np.ndarray and values.dtype.kind in "biuf"
+    kinds = _PLAIN_MATRICES if dimensions == 2 else (np.ndarray,)
+    is_numeric = type(values) in kinds and values.dtype.kind in "biuf"
     return is_numeric and values.ndim == dimensions and values.size > 0

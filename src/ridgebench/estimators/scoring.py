@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import UndefinedMetricWarning
 
 from ridgebench.support.arrays import Floats
+from ridgebench.support.matrices import first_largest
 
 
 class Scorer:
@@ -42,12 +43,13 @@ class Scorer:
             return np.full(len(predictions), np.nan)
         if not self.is_mean_over_rows:
             return np.array([self._general(y, values, weights) for values in predictions])
-        shares = _shares(len(y), weights)
         # One setting at a time where the temporaries would leave the cache.
-        pieces = np.array_split(predictions, len(predictions) if predictions.size > 2**17 else 1)
-        if self.classes is not None and weights is None:  # counts, so that ties stay exact
-            return np.concatenate([self.row_scores(y, piece).mean(axis=1) for piece in pieces])
-        return np.concatenate([np.vecdot(self.row_scores(y, piece), shares) for piece in pieces])
+        if predictions.size > 2**17 and len(predictions) > 1:
+            return np.concatenate([self(y, piece[None], weights) for piece in predictions])
+        scores = self.row_scores(y, predictions)
+        if weights is None:  # classes are counted, so that ties stay exact
+            return scores.sum(axis=1) / len(y)
+        return np.vecdot(scores, _shares(len(y), weights))
 
     def each_target(self, Y: Floats, predictions: Floats, weights: Floats | None) -> Floats:
         """Score the columns of Y one by one, (targets, settings)."""
@@ -61,7 +63,9 @@ class Scorer:
         """Return each row's own score under the default measure, (settings, rows)."""
         if self.classes is not None:
             return class_numbers(predictions, stacked=True) == y
-        errors = (predictions - y).reshape(*predictions.shape[:2], -1)
+        errors = predictions - y
+        if errors.ndim == 2:
+            return errors * -errors
         return np.einsum("gno,gno->gn", errors, errors) / -errors.shape[2]
 
     def _general(self, y: Any, predictions: Floats, weights: Floats | None) -> float:
@@ -77,7 +81,7 @@ class Scorer:
 
 def class_numbers(scores: Floats, *, stacked: bool = False) -> Any:
     """Return the winning class: by sign where a row has one score, else the highest."""
-    return (scores > 0).view(np.int8) if scores.ndim == 1 + stacked else scores.argmax(axis=-1)
+    return (scores > 0).view(np.int8) if scores.ndim == 1 + stacked else first_largest(scores)
 
 
 def _shares(rows: int, weights: Floats | None) -> Floats:

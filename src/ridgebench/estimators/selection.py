@@ -9,7 +9,7 @@ import numpy as np
 
 from ridgebench.estimators.scoring import Scorer
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_indices
+from ridgebench.support.inputs import as_indices, require_unmasked
 
 
 class Split(NamedTuple):
@@ -27,15 +27,22 @@ def make_splits(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) ->
 
     None means five folds. Numbered folds are stratified for classes and keep groups whole.
     """
+    rows = X.shape[0]
+    is_count = cv is None or isinstance(cv, numbers.Integral)
+    count = 5 if cv is None else cv
+    if is_count and groups is None and 2 <= count <= rows:
+        folds = _stratified(y, count) if classifier else _consecutive(rows, count)
+        if folds is not None:
+            return [Split(*(folds != k).nonzero(), *(folds == k).nonzero()) for k in range(count)]
+
     from sklearn import model_selection
 
-    rows = X.shape[0]
     groups = None if groups is None else as_group_numbers(groups, rows)
-    if cv is None or isinstance(cv, numbers.Integral):
+    if is_count:
         plain, grouped = model_selection.KFold, model_selection.GroupKFold
         if classifier:
             plain, grouped = model_selection.StratifiedKFold, model_selection.StratifiedGroupKFold
-        cv = (plain if groups is None else grouped)(5 if cv is None else cv)
+        cv = (plain if groups is None else grouped)(count)
     pairs = model_selection.check_cv(cv).split(X, y, groups)
     splits = [Split(_as_rows(train, rows), _as_rows(test, rows)) for train, test in pairs]
     if not splits:
@@ -50,6 +57,7 @@ def make_splits(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) ->
 
 def as_group_numbers(groups: Any, rows: int) -> Indices:
     """Number the groups from 0."""
+    require_unmasked(groups, "groups")
     labels = np.asarray(groups)
     if labels.shape != (rows,):
         raise ValueError(f"groups must have shape ({rows},), got {labels.shape}")
@@ -118,17 +126,17 @@ class HeldOut:
 
 def mean_over_folds(fold_scores: Floats) -> Floats:
     """Average the last axis over the folds on which the score is defined."""
+    if not np.count_nonzero(np.isnan(fold_scores)):
+        return fold_scores.sum(axis=-1) / fold_scores.shape[-1]
     defined: Any = ~np.isnan(fold_scores).reshape(-1, fold_scores.shape[-1]).any(axis=0)
     if not defined.any():
         raise ValueError(
             f"The score is undefined on all {len(defined)} folds; change cv or scoring"
         )
-    if not defined.all():
-        warnings.warn(
-            f"The score is undefined on {(~defined).sum()} of {len(defined)} folds, "
-            "which are left out",
-            stacklevel=2,
-        )
+    warnings.warn(
+        f"The score is undefined on {(~defined).sum()} of {len(defined)} folds, which are left out",
+        stacklevel=2,
+    )
     return fold_scores[..., defined].mean(axis=-1)
 
 
@@ -166,6 +174,28 @@ def _standard_error(values: Floats, weights: Floats | None) -> float:
         raise ValueError("one_standard_error needs a score from at least two folds")
     variance = np.average((values - np.average(values, weights=weights)) ** 2, weights=weights)
     return float(np.sqrt(variance / (count - 1)))
+
+
+def _consecutive(rows: int, count: int) -> Indices:
+    """Return each row's fold under `KFold`, whose checks and import outlast a small fit."""
+    return np.sort(np.arange(rows) % count)
+
+
+def _stratified(y: Any, count: int) -> Indices | None:
+    """The same for `StratifiedKFold`; None where that has a warning or an error to give."""
+    labels = np.asarray(y)
+    if labels.ndim != 1 or labels.dtype.kind not in "biuf":
+        return None
+    classes = dict.fromkeys(labels.tolist())  # in order of first appearance
+    folds, dealt = np.empty(len(labels), np.intp), 0
+    for label in classes:
+        members = (labels == label).nonzero()[0]
+        if len(members) < count or label % 1:
+            return None
+        # The classes are dealt out one after another, and each one's shares are consecutive.
+        folds[members] = np.sort(np.arange(dealt, dealt + len(members)) % count)
+        dealt += len(members)
+    return folds
 
 
 def _as_rows(values: Any, rows: int) -> Indices:

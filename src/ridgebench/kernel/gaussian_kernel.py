@@ -5,67 +5,104 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ridgebench.kernel.base import BlockFunction, Kernel, inner_products
-from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.kernel.base import Kernel
+from ridgebench.support.arrays import COMPILED_FROM, Floats, Matrix
 from ridgebench.support.inputs import as_positive
 from ridgebench.support.matrices import dense, is_truly_sparse, squared_row_norms
+from ridgebench.support.products import BlockFunction, inner_products
 from ridgebench.support.threads import row_blocks
 
 # Expanding ‖x − z‖² loses as many digits as gamma·‖x‖² has. Up to this size that is harmless.
 _HARMLESS_SIZE = 1e3
+# Up to this many differences, or for one row, subtracting is quicker than preparing to expand.
+_FEW_DIFFERENCES = 8192
 
 
 class GaussianKernel(Kernel):
     """k(x, z) = exp(−gamma·‖x − z‖²)."""
+
+    # The number of values from which the vectorised exponential is used, which loads numba.
+    compiled_from = COMPILED_FROM
 
     def __init__(self, X: Any, gamma: float = 1.0) -> None:
         super().__init__(X)
         self.gamma = as_positive(gamma, "gamma")
 
     def block_function(self) -> BlockFunction:
-        exponents = self.exponent_function()
-        return lambda rows, out: np.exp(exponents(rows, out), out=out)
+        from ridgebench.support.loops import exponentiate_clamped
 
-    def exponent_function(self) -> BlockFunction:
-        """Return the function that gives −gamma·‖x − z‖², from which any smaller gamma follows.
-
-        The distances come from one matrix product of centred rows. Pairs that are close compared
-        with their distance from the centre are then subtracted directly.
-        """
-        gamma, train = self.gamma, self.train_X
-        stays_sparse = is_truly_sparse(train)
-        if not stays_sparse:
-            train = dense(train)
-            centre = train.mean(axis=0)
-
-        def extended(rows: Matrix) -> Matrix:
-            """Return [x, ‖x‖², 1]: against [2z, −1, −‖z‖²] its product is the whole expansion."""
-            if stays_sparse:
-                ends = np.column_stack([squared_row_norms(rows), np.ones(rows.shape[0])])
-                return sparse.hstack([sparse.csr_array(rows), sparse.csr_array(ends)], "csr")
-            result = np.empty((rows.shape[0], rows.shape[1] + 2))
-            result[:, -2] = squared_row_norms(np.subtract(dense(rows), centre, out=result[:, :-2]))
-            result[:, -1] = 1.0
-            return result
-
-        shifted = train if stays_sparse else train - centre
-        sizes = gamma * squared_row_norms(shifted)
-        ends = np.column_stack([np.full(len(sizes), -gamma), -sizes])
-        if stays_sparse:
-            partners = sparse.hstack([2 * gamma * shifted, sparse.csr_array(ends)], "csr")
-        else:
-            partners = np.hstack([2 * gamma * shifted, ends])
-        products = inner_products(partners)
-        cancels = sizes.max() > _HARMLESS_SIZE
+        exponents = self._exponent_function()
 
         def evaluate(rows: Matrix, out: Floats) -> Floats:
-            products(extended(rows), out)
-            if cancels:
-                rows = sparse.csr_array(rows) if stays_sparse else dense(rows)
-                near_rows, near_train = np.nonzero(out > -sizes / _HARMLESS_SIZE)
-                for chunk in row_blocks(len(near_rows), train.shape[1]):
-                    i, j = near_rows[chunk], near_train[chunk]
-                    out[i, j] = -gamma * squared_row_norms(rows[i] - train[j])
-            return np.minimum(out, 0.0, out=out)
+            exponentiate_clamped(exponents(rows, out))
+            return out
 
         return evaluate
+
+    def function_for(self, rows: Matrix) -> BlockFunction:
+        count, train = rows.shape[0], self.train_X
+        is_dense = isinstance(rows, np.ndarray) and isinstance(train, np.ndarray)
+        if is_dense and (count == 1 or count * train.size <= _FEW_DIFFERENCES):
+            return self._by_subtraction
+        if count * train.shape[0] >= self.compiled_from:
+            return self.block_function()
+        exponents = self._exponent_function()
+        return lambda rows, out: np.exp(np.minimum(exponents(rows, out), 0.0, out=out), out=out)
+
+    def _by_subtraction(self, rows: Floats, out: Floats) -> Floats:
+        differences = rows[:, None] - self.train_X
+        return np.exp(-self.gamma * np.einsum("ijk,ijk->ij", differences, differences), out=out)
+
+    def _exponent_function(self) -> BlockFunction:
+        """Return the function that gives −gamma·‖x − z‖², which rounding may lift above zero.
+
+        The distances come from one matrix product. Pairs that are close compared with their
+        distance from the centre are then subtracted directly.
+        """
+        gamma, stays_sparse = self.gamma, is_truly_sparse(self.train_X)
+        train = self.train_X if stays_sparse else dense(self.train_X)
+        expand, sizes = (_sparse_expansion if stays_sparse else _centred_expansion)(train, gamma)
+        if sizes.max() <= _HARMLESS_SIZE:
+            return expand
+
+        def evaluate(rows: Matrix, out: Floats) -> Floats:
+            rows = sparse.csr_array(rows) if stays_sparse else dense(rows)
+            is_far = expand(rows, out) < -sizes / _HARMLESS_SIZE
+            near_rows, near_train = np.nonzero(~is_far)
+            for chunk in row_blocks(len(near_rows), train.shape[1]):
+                i, j = near_rows[chunk], near_train[chunk]
+                out[i, j] = -gamma * squared_row_norms(rows[i] - train[j])
+            return out
+
+        return evaluate
+
+
+def _centred_expansion(train: Floats, gamma: float) -> tuple[BlockFunction, Floats]:
+    """Return the function for gamma·[x, ‖x‖², 1]·[2z, −1, −‖z‖²], and each gamma·‖z‖²."""
+    centre = train.sum(axis=0) / len(train)
+    shifted = train - centre
+    sizes = gamma * squared_row_norms(shifted)
+    partners = np.empty((len(train), train.shape[1] + 2))
+    np.multiply(shifted, 2 * gamma, out=partners[:, :-2])
+    partners[:, -2], partners[:, -1] = -gamma, -sizes
+
+    def expand(rows: Matrix, out: Floats) -> Floats:
+        extended = np.empty((len(out), partners.shape[1]))
+        extended[:, -2] = squared_row_norms(np.subtract(dense(rows), centre, out=extended[:, :-2]))
+        extended[:, -1] = 1.0
+        return np.matmul(extended, partners.T, out=out)
+
+    return expand, sizes
+
+
+def _sparse_expansion(train: Matrix, gamma: float) -> tuple[BlockFunction, Floats]:
+    """The same without centring, which would fill the zeros."""
+    products, sizes = inner_products(train), gamma * squared_row_norms(train)
+
+    def expand(rows: Matrix, out: Floats) -> Floats:
+        np.multiply(products(rows, out), 2 * gamma, out=out)
+        out -= sizes
+        out -= gamma * squared_row_norms(rows)[:, None]
+        return out
+
+    return expand, sizes

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ridgebench.kernel.base import BlockFunction, Kernel, inner_products
+from ridgebench.kernel.base import Kernel
 from ridgebench.support.arrays import Floats, Matrix
 from ridgebench.support.inputs import as_count, as_positive
+from ridgebench.support.products import BlockFunction, inner_products
 
 
 class PolynomialKernel(Kernel):

@@ -1,17 +1,19 @@
 """Kernel values that the caller computed."""
 
+import math
 from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
 
 from ridgebench.support.arrays import Floats, Matrix
-from ridgebench.support.inputs import as_count, as_floats, as_test_matrix
+from ridgebench.support.inputs import as_count, as_floats, as_test_matrix, extremes
 from ridgebench.support.matrices import dense
 from ridgebench.support.threads import row_blocks
 
 # Relative to the largest entry. It lets through a matrix that was computed in float32.
 _ROUNDING = 1e-6
+_TINY = float(np.finfo(float).tiny)
 
 
 class PrecomputedKernel:
@@ -39,15 +41,17 @@ def as_kernel_matrix(values: Any, name: str) -> Floats:
     if given.ndim != 2 or given.shape[0] != given.shape[1] or given.size == 0:
         raise ValueError(f"{name} must be a square kernel matrix, got shape {given.shape}")
     size = len(given)
-    slack = _ROUNDING * max(given.max(), -given.min(), np.finfo(float).tiny)
-    matrix = np.empty((size, size))
+    least, greatest = extremes(given.ravel("K"))
+    slack = _ROUNDING * max(greatest, -least, _TINY)
+    matrix = given.copy()
     for block in row_blocks(size, size, least=16):
-        half_difference = (given[:, block].T - given[block]) / 2
-        if np.abs(half_difference).max() > slack:
-            raise ValueError(f"{name} is not a kernel matrix: it is not symmetric")
-        np.add(given[block], half_difference, out=matrix[block])
+        difference = given[:, block].T - given[block]
+        if np.count_nonzero(difference != 0):
+            if np.abs(difference).max() > 2 * slack:
+                raise ValueError(f"{name} is not a kernel matrix: it is not symmetric")
+            matrix[block] = (given[:, block].T + given[block]) / 2
     shifted = matrix.copy()
-    shifted.flat[:: size + 1] += slack * np.sqrt(size)
+    shifted.ravel()[:: size + 1] += slack * math.sqrt(size)
     if lapack.dpotrf(shifted.T, lower=True, clean=False, overwrite_a=True)[1]:
         raise ValueError(
             f"{name} is not a kernel matrix: it is not positive semi-definite. "

@@ -31,6 +31,6 @@ def check_kernel_arguments(name: Any, parameters: dict[str, Any]) -> None:
 
 
 def make_kernel(name: str, X: Any, **parameters: Any) -> Kernel:
-    """Return the named kernel on the rows of X. A precomputed kernel has no rows to be made from."""
+    """Return the named kernel on the rows of X. A precomputed one has no rows to be made from."""
     check_kernel_arguments(name, parameters)
     return _KERNELS[name](X, **parameters)

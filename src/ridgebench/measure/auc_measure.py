@@ -1,5 +1,7 @@
 """Area under the ROC curve."""
 
+from typing import Any
+
 import numpy as np
 
 from ridgebench.measure.measure_utilities import GridScorer, UndefinedPerformance, define_measure
@@ -16,7 +18,7 @@ def auc(Y: Floats) -> GridScorer:
     classes = [_split_classes(column) for column in Y.T]
 
     def score(P: Floats) -> Floats:
-        total = np.zeros(len(P))
+        total: Any = 0.0
         for output, (positive, negative) in enumerate(classes):
             scores = P[:, :, output]
             lead = _wins_less_losses(scores.take(positive, axis=1), scores.take(negative, axis=1))

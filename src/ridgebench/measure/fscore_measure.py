@@ -1,5 +1,7 @@
 """The F1 score."""
 
+import numpy as np
+
 from ridgebench.measure.measure_utilities import (
     GridScorer,
     UndefinedPerformance,
@@ -18,7 +20,7 @@ def fscore(Y: Floats) -> GridScorer:
     def score(P: Floats) -> Floats:
         predicted = P > 0
         totals = predicted.sum(axis=1) + actual_counts
-        if not totals.all():
+        if np.count_nonzero(totals) < totals.size:
             raise UndefinedPerformance("fscore is undefined where neither Y nor P has a positive")
         return ((predicted & actual).sum(axis=1) / totals).sum(axis=1) * (2 / Y.shape[1])
 

@@ -11,6 +11,8 @@ from ridgebench.support.arrays import Floats, Indices
 FEW_PAIRS = 4096
 # Inversions within runs of this length are counted by comparison, since tiny sorts are slow.
 _FIRST_RUN = 32
+# From this many ranks on, inversions are counted by a compiled loop, which loads numba.
+_MANY_RANKS = 4096
 
 
 def compare(first: Floats, second: Floats | float) -> NDArray[np.int8]:
@@ -26,10 +28,15 @@ def run_sizes(ordered: NDArray[Any]) -> Indices:
     return edges[1:] - edges[:-1]
 
 
+def order_and_runs(values: Floats) -> tuple[Indices, Indices]:
+    """Return the order that sorts a vector, and how often each distinct value occurs."""
+    order = values.argsort()
+    return order, run_sizes(values.take(order))
+
+
 def dense_ranks(values: Floats) -> tuple[Indices, Indices]:
     """Return each value's place among the distinct values, and how often each of those occurs."""
-    order = values.argsort()
-    counts = run_sizes(values[order])
+    order, counts = order_and_runs(values)
     places = np.arange(len(counts))
     ranks = np.empty(len(values), np.intp)
     ranks[order] = places if len(counts) == len(values) else places.repeat(counts)
@@ -37,7 +44,16 @@ def dense_ranks(values: Floats) -> tuple[Indices, Indices]:
 
 
 def count_inversions(ranks: NDArray[np.uint32]) -> int:
-    """Count the pairs i < j with ranks[i] > ranks[j], for ranks below 2³¹.
+    """Count the pairs i < j with ranks[i] > ranks[j], for ranks below their number."""
+    if len(ranks) < _MANY_RANKS:
+        return _inversions_by_merging(ranks)
+    from ridgebench.support.loops import inversions_by_tree
+
+    return inversions_by_tree(ranks, int(ranks.max()).bit_length())
+
+
+def _inversions_by_merging(ranks: NDArray[np.uint32]) -> int:
+    """Count inversions with NumPy alone.
 
     This is a bottom-up merge sort. The lowest bit marks the entries of a block's right half, and
     the distance that they move when the block is sorted is the count of inversions across halves.

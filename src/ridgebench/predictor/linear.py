@@ -6,6 +6,7 @@ import numpy as np
 
 from ridgebench.support.arrays import Floats
 from ridgebench.support.inputs import as_floats, as_test_matrix
+from ridgebench.support.products import linear_values
 
 
 class LinearPredictor:
@@ -20,7 +21,7 @@ class LinearPredictor:
         self.b = offsets.item() if self.W.ndim == 1 else offsets + np.zeros(self.W.shape[1])
 
     def predict(self, X: Any) -> Floats:
-        return as_test_matrix(X, "X", len(self.W)) @ self.W + self.b
+        return linear_values(as_test_matrix(X, "X", len(self.W), check=False), self.W, self.b)
 
 
 def without_single_output(values: Floats) -> Floats:

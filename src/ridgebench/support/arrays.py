@@ -11,3 +11,5 @@ Indices: TypeAlias = NDArray[np.intp]
 Matrix: TypeAlias = Any
 
 EPSILON = float(np.finfo(np.float64).eps)
+# Arrays of this many values go to compiled loops. Smaller jobs never load numba.
+COMPILED_FROM = 200_000

@@ -6,48 +6,64 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg.blas import ddot
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
 
+_FLOAT = np.dtype(np.float64)
+# SciPy's dot product is the quicker to call, but from here on it would wake a second thread pool.
+_SHORT = 8192
 
-def as_floats(values: Any, name: str, *, copy: bool = False) -> Floats:
-    """Return a finite, dense float64 array of any shape."""
-    try:
-        array = np.asarray(values.toarray() if sparse.issparse(values) else values)
-        if array.dtype.kind not in "biufO":
-            raise TypeError(f"got values of type {array.dtype}")
-        array = array.astype(np.float64, copy=copy)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
-    _require_finite(array, name)
+
+def as_floats(values: Any, name: str, *, copy: bool = False, check: bool = True) -> Floats:
+    """Return a finite, dense float64 array of any shape.
+
+    With `check=False`, here and below, the caller sees to it that the values are finite.
+    """
+    if type(values) is np.ndarray and values.dtype is _FLOAT:
+        array = values.copy(order="K") if copy else values
+    else:
+        array = _converted(values, name, copy)
+    if check:
+        require_finite(array, name)
     return array
 
 
-def as_matrix(values: Any, name: str, *, copy: bool = False) -> Matrix:
-    """Return one row an example: dense stays dense, any sparse format becomes canonical CSR.
+def as_matrix(values: Any, name: str, *, copy: bool = False, check: bool = True) -> Matrix:
+    """Return one row an example: dense stays dense, any sparse format becomes CSR.
 
-    A one-dimensional input is one feature, a value an example.
+    A one-dimensional input is one feature, a value an example. Checked CSR is canonical.
     """
-    if sparse.issparse(values):
-        matrix = _as_csr(values, name, copy)
+    if _is_sparse(values):
+        matrix = _as_csr(values, name, copy, check)
     else:
-        matrix = as_floats(values, name, copy=copy)
+        matrix = as_floats(values, name, copy=copy, check=check)
         if matrix.ndim == 1:
             matrix = matrix[:, None]
-    if matrix.ndim != 2 or matrix.shape[0] == 0:
-        raise ValueError(f"{name} must be a matrix with at least one row, got shape {matrix.shape}")
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise ValueError(
+            f"{name} must be a matrix with at least one row and column, got shape {matrix.shape}"
+        )
     return matrix
 
 
-def as_test_matrix(values: Any, name: str, width: int) -> Matrix:
+def as_test_matrix(values: Any, name: str, width: int, *, check: bool = True) -> Matrix:
     """Return rows to predict, as wide as the training data.
 
     A sparse file does not record trailing zero columns, so a narrower sparse matrix is padded.
     A one-dimensional input of the training width is a single example.
     """
+    is_float_array = type(values) is np.ndarray and values.dtype is _FLOAT
+    if is_float_array and values.shape[1:] == (width,) and len(values):
+        if check:
+            require_finite(values, name)
+        return values
+    require_unmasked(values, name)
     if width > 1 and np.ndim(values) == 1:
         values = values.reshape(1, -1) if sparse.issparse(values) else [values]
-    matrix = as_matrix(values, name)
+    if sparse.issparse(values) and values.shape[1:] == (0,):  # a file of nothing but zeros
+        values = sparse.csr_array((values.shape[0], width))
+    matrix = as_matrix(values, name, check=check)
     rows, columns = matrix.shape
     if columns < width and sparse.issparse(matrix):
         return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), shape=(rows, width))
@@ -68,12 +84,14 @@ def as_targets(values: Any, name: str, rows: int) -> Floats:
 
 def as_indices(values: Any, name: str, size: int, *, distinct: bool = False) -> Indices:
     """Return a non-empty list of positions in range(size)."""
+    require_unmasked(values, name)
     array = np.atleast_1d(np.asarray(values))
     if array.ndim != 1 or array.size == 0:
         raise ValueError(f"{name} must be a non-empty list of indices")
     if array.dtype.kind not in "iu" and (array.dtype.kind != "f" or (array != array.round()).any()):
         raise ValueError(f"{name} must hold whole numbers")
-    if array.min() < 0 or array.max() >= size:
+    least, greatest = extremes(array)
+    if least < 0 or greatest >= size:
         raise ValueError(f"{name} must hold indices from 0 to {size - 1}")
     if distinct and len(set(array.tolist())) < len(array):
         raise ValueError(f"{name} holds an index more than once")
@@ -94,7 +112,7 @@ def as_folds(folds: Any, name: str, size: int) -> list[Indices]:
 
 def as_positive(value: Any, name: str, *, allow_zero: bool = False) -> float:
     """Return a finite number above zero, or from zero on."""
-    is_number = isinstance(value, numbers.Real) and math.isfinite(value)
+    is_number = isinstance(value, (float, int, numbers.Real)) and math.isfinite(value)
     if not is_number or value < 0 or (value == 0 and not allow_zero):
         bound = "0 or more" if allow_zero else "above 0"
         raise ValueError(f"{name} must be a finite number {bound}, got {value!r}")
@@ -109,7 +127,7 @@ def as_count(value: Any, name: str) -> int:
 
 
 def as_flag(value: Any, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise ValueError(f"{name} must be True or False, got {value!r}")
     return bool(value)
 
@@ -117,28 +135,60 @@ def as_flag(value: Any, name: str) -> bool:
 def as_grid(values: Any, name: str) -> Floats:
     """Return a non-empty list of positive settings, in the order given."""
     grid = np.atleast_1d(as_floats(values, name, copy=True))
-    if grid.ndim != 1 or grid.size == 0 or grid.min() <= 0:
+    if grid.ndim != 1 or grid.size == 0 or extremes(grid)[0] <= 0:
         raise ValueError(f"{name} must be a non-empty list of numbers above 0")
     return grid
 
 
-def _as_csr(values: Any, name: str, copy: bool) -> Matrix:
+def extremes(array: Any) -> tuple[Any, Any]:
+    """Return the least and greatest value; on a short array, quicker than `min` and `max`."""
+    return array.item(array.argmin()), array.item(array.argmax())
+
+
+def sum_of_squares(array: Floats) -> float:
+    """Take one pass and no temporary, and give infinity without a warning."""
+    flat = array.ravel("K")
+    return ddot(flat, flat) if 0 < len(flat) < _SHORT else np.vdot(flat, flat)
+
+
+def require_finite(array: Floats, name: str) -> None:
+    """Refuse NaN, infinity, and values whose squares would overflow in every solver."""
+    if not math.isfinite(sum_of_squares(array)):
+        if np.isfinite(array).all():
+            raise ValueError(f"{name} holds values too large to square in float64; rescale it")
+        raise ValueError(f"{name} holds NaN or infinity")
+
+
+def require_unmasked(values: Any, name: str) -> None:
+    """Refuse masked entries, whose hidden values any conversion would bring back."""
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; fill them in or leave out their rows")
+
+
+def _is_sparse(values: Any) -> bool:
+    return type(values) is not np.ndarray and sparse.issparse(values)
+
+
+def _converted(values: Any, name: str, copy: bool) -> Floats:
+    require_unmasked(values, name)
+    try:
+        array = np.asarray(values.toarray() if _is_sparse(values) else values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"got values of type {array.dtype}")
+        return array.astype(np.float64, copy=copy)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
+
+
+def _as_csr(values: Any, name: str, copy: bool, check: bool) -> Matrix:
     if values.dtype.kind == "c":
         raise ValueError(f"{name} must hold real numbers")
     if values.ndim == 1:
         values = values.reshape(-1, 1)
     matrix = sparse.csr_array(values, dtype=np.float64, copy=copy)
-    if not matrix.has_canonical_format:
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
-    _require_finite(matrix.data, name)
+    if check:
+        if not matrix.has_canonical_format:
+            matrix = matrix.copy()
+            matrix.sum_duplicates()
+        require_finite(matrix.data, name)
     return matrix
-
-
-def _require_finite(array: Floats, name: str) -> None:
-    # One pass and no temporary. It also catches values whose squares overflow in every solver.
-    flat = array.ravel(order="K")
-    if not math.isfinite(np.vdot(flat, flat)):
-        if np.isfinite(flat).all():
-            raise ValueError(f"{name} holds values too large to square in float64; rescale it")
-        raise ValueError(f"{name} holds NaN or infinity")

@@ -1,14 +1,16 @@
 """Operations that read the same for dense and sparse matrices."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
-from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.memory import require_memory
+from ridgebench.support.arrays import COMPILED_FROM, Floats, Indices, Matrix
+from ridgebench.support.inputs import require_finite
+from ridgebench.support.threads import map_in_threads, row_blocks
 
 # Above this share of non-zeros, dense matrix products beat sparse ones.
 _DENSE_SHARE = 0.03
-_DENSE_COLUMNS = 2048
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -40,27 +42,29 @@ def take_rows(matrix: Matrix, rows: slice | Indices) -> Matrix:
 def squared_row_norms(matrix: Matrix) -> Floats:
     if isinstance(matrix, np.ndarray):
         return np.einsum("ij,ij->i", matrix, matrix)
-    return matrix.power(2).sum(axis=1)
+    norms = np.zeros(matrix.shape[0])
+    starts = matrix.indptr[:-1]
+    is_used = starts < matrix.indptr[1:]
+    norms[is_used] = np.add.reduceat(np.square(matrix.data), starts[is_used])
+    return norms
 
 
-def row_products(matrix: Matrix) -> Floats:
-    """Return the inner products of all rows with each other."""
-    count = matrix.shape[0]
-    require_memory(
-        2.0 * count**2, f"The inner products of {count:,} rows", "use an iterative learner"
-    )
-    if isinstance(matrix, np.ndarray):
-        return matrix @ matrix.T
-    # A column's sparse cost grows with the square of its entries, so the fullest go to BLAS.
-    is_full = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _DENSE_SHARE * count + 8
-    rest = matrix[:, np.flatnonzero(~is_full)] if is_full.any() else matrix
-    products = (rest @ rest.T).toarray()
-    if is_full.any():
-        columns = matrix[:, np.flatnonzero(is_full)].tocsc()
-        for start in range(0, columns.shape[1], _DENSE_COLUMNS):
-            block = columns[:, start : start + _DENSE_COLUMNS].toarray()
-            products += block @ block.T
-    return products
+def first_largest(scores: Floats, check_as: str | None = None) -> Indices:
+    """Return `scores.argmax(axis=-1)`. Given a name, refuse scores that are not finite."""
+    # NumPy vectorises along a row, so it is slow only on many short ones.
+    if scores.size < COMPILED_FROM or scores.shape[-1] > 32:
+        if check_as:
+            require_finite(scores, check_as)
+        return scores.argmax(-1)
+    from ridgebench.support.loops import find_first_largest
+
+    rows = np.ascontiguousarray(scores).reshape(-1, scores.shape[-1])
+    places = np.empty(len(rows), np.intp)
+    blocks = row_blocks(*rows.shape, least=2**15)
+    squares = map_in_threads(lambda block: find_first_largest(rows[block], places[block]), blocks)
+    if check_as and not math.isfinite(sum(squares)):
+        require_finite(scores, check_as)
+    return places.reshape(scores.shape[:-1])
 
 
 def row_classes(matrix: Matrix) -> Indices:

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 # A block of this many float64 values, and a product of it, stay in a core's cache.
 BLOCK_VALUES = 2**16
+_UNCHANGED = nullcontext()
 
 
 @cache
@@ -76,7 +77,7 @@ def blas_threads_for(order: int) -> AbstractContextManager[Any]:
     NumPy and SciPy each have a pool whose woken threads spin for a while, against the other's.
     """
     # Below the lower bound BLAS stays on one thread by itself.
-    return _shared if 40 < order < 400 else nullcontext()
+    return _shared if 40 < order < 400 else _UNCHANGED
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -113,4 +114,6 @@ def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> lis
 def row_blocks(rows: int, width: int, *, least: int = 256) -> list[slice]:
     """Cut `rows` rows of `width` values into cache-sized slices of at least `least` rows."""
     step = max(BLOCK_VALUES // max(width, 1), least)
+    if 0 < rows <= step:
+        return [slice(0, rows)]
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]

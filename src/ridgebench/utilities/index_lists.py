@@ -1,5 +1,6 @@
 """Assemble lines of row indices into folds or pairs."""
 
+import re
 from itertools import chain
 
 import numpy as np
@@ -12,10 +13,17 @@ from ridgebench.utilities.tokens import Tokens, map_blocks, token_error
 # The scanner reads indices as floats, which round from here on.
 _LARGEST_INDEX = 2.0**53
 _REPEATED = "a row index stands more than once"
+# Short files of bare indices are read sooner by Python than by the calls around the scanner.
+_FEW_BYTES = 512
+_BARE_INDICES = re.compile(rb"(?:\d{1,15}[ \n]+)+")
 
 
 def read_lists(file: TextFile) -> list[list[int]]:
     """Return the distinct indices of each line."""
+    if len(file.text) <= _FEW_BYTES and _BARE_INDICES.fullmatch(file.text):
+        lists = [[*map(int, line.split())] for line in file.text.split(b"\n") if line.strip()]
+        if sum(map(len, map(set, lists))) == sum(map(len, lists)):
+            return lists
 
     def read_block(tokens: Tokens) -> list[list[int]]:
         indices = _as_indices(file, tokens).tolist()

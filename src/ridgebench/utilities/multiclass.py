@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from ridgebench.support.arrays import Floats, Indices
-from ridgebench.support.inputs import as_floats
+from ridgebench.support.inputs import as_floats, extremes
+from ridgebench.support.matrices import first_largest
 from ridgebench.support.memory import require_memory
 
 
@@ -14,23 +15,27 @@ def to_one_vs_all(Y: Any, startzero: bool = True) -> Floats:
 
     Classes are numbered from 0, or from 1 if `startzero` is false.
     """
-    labels = as_floats(Y, "Y")
+    is_whole = type(Y) is np.ndarray and Y.dtype.kind in "iu"
+    labels = Y if is_whole else as_floats(Y, "Y")
     if labels.size == 0 or labels.shape[1:] not in ((), (1,)):
         raise ValueError(f"Y must be a non-empty list of class numbers, got shape {labels.shape}")
     first = 0 if startzero else 1
-    classes = labels.ravel() - first
-    if classes.min() < 0 or (classes != np.floor(classes)).any():
+    least, greatest = extremes(labels)
+    if least < first or not (is_whole or np.array_equal(labels, np.floor(labels))):
         raise ValueError(f"Y must hold whole class numbers from {first} on ({startzero=})")
-    rows, columns = len(classes), int(classes.max()) + 1
+    rows, columns = len(labels), int(greatest) + 1 - first
     require_memory(rows * columns, f"Y with {columns:,} classes", "number the classes in sequence")
-    encoded = np.full((rows, columns), -1.0)
-    encoded[np.arange(rows), classes.astype(np.intp)] = 1.0
-    return encoded
+    encoded = np.empty(rows * columns)
+    encoded.fill(-1.0)
+    row_starts = np.arange(-first, rows * columns - first, columns)
+    encoded[row_starts + labels.ravel().astype(np.intp, copy=False)] = 1.0
+    return encoded.reshape(rows, columns)
 
 
 def from_one_vs_all(Y: Any, startzero: bool = True) -> Indices:
     """Return the class of each row's first largest entry, numbered as in `to_one_vs_all`."""
-    scores = as_floats(Y, "Y")
+    scores = as_floats(Y, "Y", check=False)
     if scores.ndim != 2 or scores.size == 0:
         raise ValueError(f"Y must be a matrix with one column a class, got shape {scores.shape}")
-    return scores.argmax(axis=1) + (0 if startzero else 1)
+    classes = first_largest(scores, check_as="Y")
+    return classes if startzero else classes + 1

@@ -13,6 +13,7 @@ from ridgebench.utilities import index_lists, sparse_rows
 from ridgebench.utilities.text_file import FileName, TextFile, as_text
 
 _COMMENT = re.compile(r"#.*")
+_EMPTY_LINE = re.compile(rb"^[ \t]*\n", re.MULTILINE)
 
 
 def read_svmlight(
@@ -30,13 +31,18 @@ def read_svmlight(
 def read_sparse(fname: FileName, fdim: int | None = None) -> Matrix:
     """Read lines of `index:value ...`, with features counted from 0, into a CSR matrix.
 
-    An empty line is a row of zeros. `fdim` fixes the number of features, as in `read_svmlight`.
+    An empty line is a row of zeros, at the end too. It may as well be a stray line, so it is
+    reported in a warning. `fdim` fixes the number of features, as in `read_svmlight`.
     """
     file = TextFile(fname)
     X = _read_rows(file, fdim, labelled=False)[0]
-    if not file.text[file.text.rfind(b"\n", 0, -1) + 1 :].strip():
-        message = "ends in an empty line, read as a row of zeros; delete it, or write 0:0 if meant"
-        warnings.warn(f"{file.name} {message}", stacklevel=2)
+    has_zero_rows = (X.indptr[1:] == X.indptr[:-1]).any()
+    if has_zero_rows and (empty := [line.start() for line in _EMPTY_LINE.finditer(file.text)]):
+        warnings.warn(
+            f"{file.place(empty[0])}: an empty line is read as a row of zeros ({len(empty):,} of "
+            f"the {X.shape[0]:,} rows); delete it if it is no row, or write 0:0 if it is",
+            stacklevel=2,
+        )
     return X
 
 

@@ -30,7 +30,7 @@ class TextFile:
     """A file's bytes, with no byte-order mark and with every line ended by a newline."""
 
     def __init__(self, fname: FileName) -> None:
-        if not isinstance(fname, str | os.PathLike):
+        if not isinstance(fname, (str, os.PathLike)):
             raise ValueError(f"fname must be the path of a file, got {fname!r}")
         self.name = os.fspath(fname)
         text = _load(self.name).removeprefix(codecs.BOM_UTF8)
@@ -48,10 +48,13 @@ class TextFile:
         match = pattern.match(self.text, position)
         return match[1] if match else b""
 
-    def error(self, position: int, cause: str) -> ValueError:
-        """Return an error that names the line holding a byte."""
+    def place(self, position: int) -> str:
+        """Name the file and the line that holds a byte."""
         line = self.text.count(b"\n", 0, position) + 1
-        return ValueError(f"{self.name}, line {line}: {cause}")
+        return f"{self.name}, line {line}"
+
+    def error(self, position: int, cause: str) -> ValueError:
+        return ValueError(f"{self.place(position)}: {cause}")
 
     def require_data(self, rows: int) -> None:
         if rows == 0:
@@ -67,7 +70,8 @@ def _load(name: str) -> bytes:
     unpack = _UNPACKERS.get(name.rpartition(".")[2].lower())
     with io.FileIO(name) as raw:
         size = os.fstat(raw.fileno()).st_size
-        _require_room(name, size)
+        if size > _PIECE_BYTES:
+            _require_room(name, size)
         # A pipe has no size, so it is read in pieces, as a packed file is.
         if size and not unpack:
             return raw.readall()

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ridgebench.kernel.base import BlockFunction, Kernel
+from ridgebench.kernel.base import Kernel
 from ridgebench.kernel.gaussian_kernel import GaussianKernel
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.compiled import add_scaled, compiled
-from ridgebench.support.elementary import exp_below_zero
+from ridgebench.support.products import BlockFunction
 from ridgebench.support.threads import map_in_threads
 
 # Rows evaluated by one matrix product, and the values from which several repay their threads.
@@ -19,14 +19,7 @@ _PIECE_ROWS, _PIECE_VALUES = 128, 2**18
 class CompiledGaussianKernel(GaussianKernel):
     """The Gaussian kernel with a vectorised exponential, for callers that load numba anyway."""
 
-    def block_function(self) -> BlockFunction:
-        exponents = self.exponent_function()
-
-        def evaluate(rows: Matrix, out: Floats) -> Floats:
-            _exponentiate(exponents(rows, out))
-            return out
-
-        return evaluate
+    compiled_from = 0
 
 
 class EvaluatedGram:
@@ -97,13 +90,6 @@ class StoredGram:
 
     def restricted(self, rows: Indices) -> "StoredGram":
         return StoredGram(self._K, self._rows[rows])
-
-
-@compiled
-def _exponentiate(values: Floats) -> None:
-    for i in range(len(values)):
-        for j in range(values.shape[1]):
-            values[i, j] = exp_below_zero(values[i, j])
 
 
 @compiled

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.model_selection import KFold, StratifiedKFold
+
+from ridgebench.estimators import Ridge, RidgeClassifierCV
+from ridgebench.estimators.selection import make_splits
+
+
+def as_lists(splits):
+    return [(train.tolist(), test.tolist()) for train, test in splits]
+
+
+@given(
+    st.integers(2, 6), st.lists(st.integers(0, 9), min_size=2, max_size=4), st.integers(0, 2**32)
+)
+def test_numbered_folds_are_scikit_learns(count, extras, seed):
+    y = np.random.default_rng(seed).permutation(
+        np.arange(len(extras)).repeat(np.add(extras, count))
+    )
+    X = y[:, None]
+    for classifier, splitter in [(False, KFold), (True, StratifiedKFold)]:
+        for labels in (y, 2.0 * y - 1):
+            splits = make_splits(count, X, labels, None, classifier=classifier)
+            assert as_lists(splits) == as_lists(splitter(count).split(X, labels))
+
+
+def test_impossible_folds_are_reported():
+    X, y = np.eye(6), np.array([0, 0, 0, 0, 1, 1])
+    for count in (1, 7):
+        with pytest.raises(ValueError, match="n_splits"):
+            make_splits(count, X, y, None, classifier=False)
+    with pytest.warns(UserWarning, match="least populated class"):
+        assert len(make_splits(3, X, y, None, classifier=True)) == 3
+
+
+def test_estimators_refuse_masked_entries_and_continuous_classes():
+    X, y = np.arange(8.0).reshape(4, 2), np.arange(4.0)
+    with pytest.raises(ValueError, match=r"^y has masked"):
+        Ridge().fit(X, np.ma.masked_equal(y, 2))
+    with pytest.raises(ValueError, match=r"^X has masked"):
+        Ridge().fit(X, y).predict(np.ma.masked_equal(X, 2))
+    with pytest.raises(ValueError, match="Unknown label type"):
+        RidgeClassifierCV().fit(X, y + 0.5)
