@@ -62,6 +62,7 @@ HARD_SIDES = {
     "large offset": ({"X1": _POINTS + 1.7e9, "X2": _OTHER}, 1.0),
     "large scale": ({"X1": _POINTS * 1e8, "X2": _OTHER * 1e8}, 1.0),
     "large scale, as kernels": ({"K1": _POINTS @ _POINTS.T * 1e16, "K2": gaussian(_OTHER)}, 1.0),
+    "graded columns": ({"X1": (_LONE_FEATURE + _POINTS) * [1, 1e17, 1], "X2": _OTHER}, 1e-3),
     "leverage near 1": ({"K1": gaussian(_POINTS), "K2": gaussian(_OTHER)}, 1e-15),
     "a feature of one row": ({"X1": _LONE_FEATURE * 1e6, "X2": np.eye(3) + 1}, 2.0**-15),
     "duplicate rows": ({"K1": gaussian([0, 0, 1, 2]), "K2": gaussian(_OTHER)}, 1e-14),

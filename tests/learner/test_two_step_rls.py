@@ -78,6 +78,30 @@ def test_a_large_fold_of_pairs_equals_refitting():
     assert_allclose(ours, expected, atol=1e-8)
 
 
+@pytest.mark.parametrize("regparam", [1e-5, 1e-8, 1e-9, 1e-14])
+def test_a_large_fold_of_duplicates_is_exact_or_refused(regparam):
+    points = np.arange(24.0)
+    points[1] = 0
+    K1, K2 = oracles.gaussian(points), oracles.gaussian(np.arange(20.0))
+    Y = np.random.default_rng(0).normal(size=(24, 20))
+    learner = TwoStepRLS(Y=Y, K1=K1, K2=K2, regparam1=regparam, regparam2=regparam)
+    fold = np.divmod(np.arange(22 * 20), 20)
+    if regparam == 1e-14:
+        with pytest.raises(ValueError, match="regparam1 and regparam2 are too small"):
+            learner.in_sample_kfoldcv([fold])
+        return
+    # In the second side's eigenvectors, each column is a fold of whole rows under H₁·gain.
+    values, vectors = np.linalg.eigh(K2)
+    with mpmath.workdps(40):
+        K = oracles.precise(K1)
+        H = oracles.precise_solve(K + regparam * np.eye(24, dtype=int).astype(object), K)
+        gain = mpmath.mpf(values[0]) / (mpmath.mpf(values[0]) + regparam)
+        known = gain * H[:22, 22:] @ (Y[22:] @ vectors[:, 0])
+        expected = oracles.precise_solve(np.eye(22) - gain * H[:22, :22], known).astype(float)
+    ours = learner.in_sample_kfoldcv([fold]).reshape(Y.shape, order="F")
+    assert_allclose(ours[:22] @ vectors[:, 0], expected, atol=1e-5)
+
+
 def check_vertex_hold_out(learner, refit, size, atol):
     one, both = (
         method().reshape(size, size, order="F")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ridgebench.learner.pair_data import PairData, PairLearner, PairwisePredictor
 from ridgebench.solvers.pairwise.kronecker import KroneckerRidge
-from ridgebench.solvers.pairwise.spectrum import feature_spectrum, spectra
+from ridgebench.solvers.ridge.spectrum import feature_spectrum, spectra
 from ridgebench.support.arrays import Floats
 from ridgebench.support.inputs import as_positive
 from ridgebench.support.matrices import centred

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from ridgebench.kernel import GaussianKernel
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
 from tests import oracles
 
 ROWS = 9
@@ -24,6 +24,7 @@ FEATURES = {
     "plain": normal(3),
     "offset": normal(3) + 1e7,
     "graded": normal(3) * [1e-7, 1, 1e8],
+    "a column that dwarfs rounding": normal(3) * [1, 1e17, 1],
     "constant and zero": np.column_stack([normal(2), np.full(ROWS, 0.1), np.zeros(ROWS)]),
     "one-hot": np.column_stack([normal(1), np.eye(3)[np.arange(ROWS) % 3]]),
     "repeated column": normal(2)[:, [0, 1, 1]],
@@ -124,3 +125,29 @@ def test_kernel(kind, weighting, smallest, intercept):
         weights,
         intercept,
     )
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("kind", ["a feature of one fold", "wide repeated row", "kernel"])
+def test_a_fragile_fold_is_rotated_and_not_refitted(kind, intercept, monkeypatch):
+    monkeypatch.delattr(RidgeProblem, "refit")
+    penalties, fold = np.array([1e-12, 1e-9, 0.5]), np.array([0, 1, 4])
+    if kind == "kernel":
+        X = FEATURES["wide repeated row"]
+        problem = KernelRidge(GaussianKernel(X, 0.02).getKM(X), Y, intercept=intercept)
+        K = oracles.gaussian_kernel(X, 0.02)
+    else:
+        problem = LinearRidge(FEATURES[kind], Y, intercept=intercept)
+        K = oracles.linear_kernel(FEATURES[kind])
+    expected = [oracles.hold_out(K, Y, p, fold, intercept=intercept) for p in penalties]
+    np.testing.assert_allclose(problem.hold_out([fold], penalties)[0], expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("distance", [3.0, 4.0])
+def test_a_spectrum_that_fades_into_rounding_is_no_null_space(distance):
+    generator = np.random.default_rng(0)
+    X, labels = np.append(generator.random(100), distance)[:, None], generator.normal(size=(101, 1))
+    K, penalties = GaussianKernel(X, 1.0).getKM(X), np.array([2.0**-15, 1.0])
+    refitted = K[-1, :-1] @ np.linalg.solve(K[:-1, :-1] + penalties[0] * np.eye(100), labels[:-1])
+    ours = KernelRidge(K, labels).leave_one_out(penalties)[0, -1]
+    np.testing.assert_allclose(ours, refitted, atol=1e-7)

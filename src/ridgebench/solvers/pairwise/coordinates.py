@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ridgebench.solvers.pairwise.products import right_goes_first, sandwich
-from ridgebench.solvers.pairwise.spectrum import Spectrum
+from ridgebench.solvers.ridge.spectrum import Spectrum
 from ridgebench.support.arrays import Floats
 from ridgebench.support.threads import BLOCK_VALUES, map_in_threads, row_blocks
 

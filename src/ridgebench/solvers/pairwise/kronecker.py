@@ -7,7 +7,7 @@ import numpy as np
 from ridgebench.solvers.pairwise import cauchy
 from ridgebench.solvers.pairwise.coordinates import FAINT, PairCoordinates
 from ridgebench.solvers.pairwise.products import sandwich
-from ridgebench.solvers.pairwise.spectrum import Spectrum, keeps_null_part
+from ridgebench.solvers.ridge.spectrum import Spectrum, keeps_null_part
 from ridgebench.support.arrays import Floats
 
 # From this many eigenvalues on, the separable expansion is shorter than the spectrum.

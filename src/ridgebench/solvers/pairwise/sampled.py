@@ -9,8 +9,8 @@ import numpy as np
 
 from ridgebench.solvers.iterative.krylov import Observer, Operator, minimal_residuals
 from ridgebench.solvers.pairwise.products import PairSample, sandwich, sandwich_at
-from ridgebench.solvers.pairwise.spectrum import spectra
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge.spectrum import spectra
 from ridgebench.support.arrays import Floats
 
 # A problem whose labelled pairs fit in a matrix of this many values (2 MB) is factorised.

@@ -10,8 +10,10 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from ridgebench.solvers.pairwise.fold import SpectralFold
-from ridgebench.solvers.pairwise.spectrum import Spectrum, keeps_null_part
+from ridgebench.solvers.ridge.fold import SpectralFold
+from ridgebench.solvers.ridge.inverses import shifted_cholesky
+from ridgebench.solvers.ridge.residuals import retention, shrinkage
+from ridgebench.solvers.ridge.spectrum import Spectrum, keeps_null_part
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.threads import blas_threads_for
 
@@ -51,12 +53,8 @@ class InverseSmoother(Smoother):
     """M = λ(K + λI)⁻¹ as a matrix, in n³ operations. K + λI must be well conditioned."""
 
     def __init__(self, K: Floats, penalty: float) -> None:
-        system = K / penalty
-        system.reshape(-1)[:: len(K) + 1] += 1.0
+        factor = shifted_cholesky(K / penalty, 1.0)
         with blas_threads_for(len(K)):
-            factor, failed = lapack.dpotrf(system.T, lower=True, overwrite_a=True)
-            if failed:
-                raise np.linalg.LinAlgError("The kernel matrix is singular at this penalty")
             triangle = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
         self.penalty, self.diagonal = penalty, triangle.diagonal().copy()
         self.matrix = np.add(triangle, triangle.T, order="C")
@@ -80,11 +78,8 @@ class SpectralSmoother(Smoother):
 
     def __init__(self, spectrum: Spectrum, penalty: float) -> None:
         self.spectrum, self.penalty = spectrum, penalty
-        self._inverses = 1 / (spectrum.values[:, None] + penalty)
-        self.shrinkage, self.gains = (
-            penalty * self._inverses,
-            spectrum.values[:, None] * self._inverses,
-        )
+        values = spectrum.values[:, None]
+        self.shrinkage, self.gains = shrinkage(values, penalty), retention(values, penalty)
 
     @cached_property
     def diagonal(self) -> Floats:  # type: ignore[override]
@@ -120,7 +115,7 @@ class SpectralSmoother(Smoother):
 
     def coefficients(self, labels: Floats) -> Floats:
         spectrum = self.spectrum
-        shrunk = self._inverses * (spectrum.vectors.T @ labels)
+        shrunk = spectrum.vectors.T @ labels / (spectrum.values[:, None] + self.penalty)
         if spectrum.loadings is not None:
             return spectrum.loadings @ shrunk
         dual = spectrum.vectors @ shrunk
@@ -132,12 +127,7 @@ class SpectralSmoother(Smoother):
         spectrum, result = self.spectrum, np.zeros(labels.shape)
         along, grid = spectrum.vectors.T @ labels, np.array([self.penalty])
         for fold in folds:
-            own = spectrum.vectors[fold]
-            outside = labels[fold] - own @ along
-            if spectrum.is_complete:
-                outside.fill(0.0)
-            kept = along - SpectralFold(spectrum, fold).forgotten(grid, along, outside)[0]
-            result[fold] = own @ (self.gains * kept)
+            result[fold] = SpectralFold(spectrum, fold).predictions(grid, along, labels[fold])[0]
         return result
 
 

@@ -11,16 +11,20 @@ from ridgebench.solvers.iterative.krylov import minimal_residuals
 from ridgebench.solvers.pairwise.coordinates import FAINT, PairCoordinates
 from ridgebench.solvers.pairwise.products import PairSample, sandwich
 from ridgebench.solvers.pairwise.smoothers import InverseSmoother, Smoother, SpectralSmoother
-from ridgebench.solvers.pairwise.spectrum import Spectrum, spectra
+from ridgebench.solvers.ridge.spectrum import Spectrum, spectra
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.memory import require_memory
 
 # Down to this share of a kernel's trace, a penalty leaves Cholesky as exact as the spectrum.
 _CHOLESKY_PENALTY = 1e-9
 # The spectra cost about as much as this many pairs of inverses, and then halve each in-sample pass.
 _PASSES_BY_INVERSES = 2
-# A fold of up to this many pairs is factorised; a larger one is solved by MINRES.
+# A fold of up to this many pairs is factorised; a larger one is solved by MINRES if that is safe.
 _DIRECT_PAIRS = 400
 _LEAST_PIVOT = 1e-12
+# Up to this condition number, MINRES leaves an error below the next.
+_SAFE_CONDITION = 1e6
+_ITERATION_ERROR = 1e-7
 
 
 class TwoStepRidge:
@@ -57,8 +61,7 @@ class TwoStepRidge:
     def leave_one_out(self, penalties: tuple[float, float]) -> Floats:
         """Predict each pair from all the other labels."""
         self._passes += 1
-        bounds = [trace / (trace + p) for trace, p in zip(self._traces, penalties, strict=True)]
-        is_faint = bounds[0] * bounds[1] < FAINT
+        is_faint = self._largest_gain(penalties) < FAINT
         if self._is_kernel and self._passes <= _PASSES_BY_INVERSES and not is_faint:
             first, second = self.smoothers(penalties)
             result = residuals(first, second, self.Y)
@@ -78,10 +81,20 @@ class TwoStepRidge:
         """Predict each fold's pairs from the other labels. Pairs in no fold are zero."""
         first, second = self.smoothers(penalties)
         whole, result = residuals(first, second, self.Y), np.zeros_like(self.Y)
+        least = 1 - self._largest_gain(penalties)
         for fold in folds:
-            solve = _solve_directly if len(fold[0]) <= _DIRECT_PAIRS else _solve_iteratively
-            result[fold] = self.Y[fold] - solve(first, second, *fold, whole[fold])
+            system, held_out = (first, second, *fold, whole[fold]), None
+            if len(fold[0]) > _DIRECT_PAIRS:
+                held_out = _solve_iteratively(*system, least)
+            result[fold] = self.Y[fold] - (
+                _solve_directly(*system) if held_out is None else held_out
+            )
         return result
+
+    def _largest_gain(self, penalties: tuple[float, float]) -> float:
+        """Bound the eigenvalues of H₂ ⊗ H₁."""
+        (one, other), (first, second) = self._traces, penalties
+        return one / (one + first) * other / (other + second)
 
     def _smoother(self, side: int, penalty: float) -> Smoother:
         if side not in self._latest or self._latest[side].penalty != penalty:
@@ -121,6 +134,11 @@ def diagonal_factors(first: Smoother, second: Smoother) -> tuple[Floats, Floats]
 def _solve_directly(
     first: Smoother, second: Smoother, rows: Indices, columns: Indices, right: Floats
 ) -> Floats:
+    require_memory(
+        5.0 * len(rows) ** 2,
+        f"An ill-conditioned fold of {len(rows):,} pairs",
+        "raise regparam1 and regparam2, or use smaller folds",
+    )
     one, other = first.block(rows), second.block(columns)
     system = one * (columns[:, None] == columns) + ((rows[:, None] == rows) - one) * other
     factor, solution, failed = lapack.dposv(system, right)
@@ -133,8 +151,9 @@ def _solve_directly(
 
 
 def _solve_iteratively(
-    first: Smoother, second: Smoother, rows: Indices, columns: Indices, right: Floats
-) -> Floats:
+    first: Smoother, second: Smoother, rows: Indices, columns: Indices, right: Floats, least: float
+) -> Floats | None:
+    """Return None where MINRES would lose the digits. M has no eigenvalue below `least`."""
     used_rows, rows = np.unique(rows, return_inverse=True)
     used_columns, columns = np.unique(columns, return_inverse=True)
     one, other = first.block(used_rows), second.block(used_columns)
@@ -149,4 +168,14 @@ def _solve_iteratively(
         along_rows[rows, columns] -= values
         return scales * (direct - pairs.dots(one, along_rows.T))
 
-    return scales * minimal_residuals(system, scales * right)
+    if least * scales.min() ** 2 * _SAFE_CONDITION > 1:
+        return scales * minimal_residuals(system, scales * right)
+    # A small residual can hide a large error, so the error is measured on a known solution.
+    known, steps = np.random.default_rng(0).normal(size=len(right)), 4 * len(right)
+    error = abs(minimal_residuals(system, system(known), steps) - known).max()
+    if error**2 > _ITERATION_ERROR:
+        return None
+    solution = minimal_residuals(system, scales * right)
+    if error > _ITERATION_ERROR:  # solving for what is left squares the error
+        solution += minimal_residuals(system, scales * right - system(solution))
+    return scales * solution

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import blas, lapack
 
-from ridgebench.solvers.pairwise.spectrum import feature_spectrum
 from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
+from ridgebench.solvers.ridge.spectrum import feature_spectrum
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import centred, dense, is_truly_sparse, without_offsets
 from ridgebench.support.products import row_products

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ridgebench.solvers.pairwise.fold import SpectralFold
 from ridgebench.solvers.pairwise.smoothers import SpectralSmoother
-from ridgebench.solvers.pairwise.spectrum import Spectrum, feature_spectrum, kernel_spectrum
 from ridgebench.solvers.ranking.contrasts import Contrasts
 from ridgebench.solvers.ranking.room import require_room
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge.fold import SpectralFold
+from ridgebench.solvers.ridge.spectrum import Spectrum, feature_spectrum, kernel_spectrum
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense, is_truly_sparse
 from ridgebench.support.products import row_products

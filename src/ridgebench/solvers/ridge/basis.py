@@ -39,6 +39,15 @@ class Basis(NamedTuple):
         products = self.features.transposed_times(values)
         return products if self.transform is None else self.transform.T @ products
 
+    def outside(self, rows: Indices) -> Floats:
+        """Return these columns of I − UUᵀ. Their squared norms are exact where 1 − ‖Uᵢ‖² is not."""
+        columns = -self.times(self.rows(rows).T)
+        columns[rows, np.arange(len(rows))] += 1.0
+        columns -= self.times(self.transposed_times(columns))
+        # What is left of a row that the features fit exactly is rounding error.
+        columns[:, np.linalg.norm(columns, axis=0) < min(self.noise, LARGEST_NOISE)] = 0.0
+        return columns
+
 
 class Factors(NamedTuple):
     """A = U·coordinates. With a constant column in A, that column spans U's last."""
@@ -152,4 +161,13 @@ def singular_triplets(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     values, right, left, scaling, _, failed = lapack.dgejsv(matrix.T, joba=2, jobr=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge")
-    return left, values * (scaling[0] / scaling[1]), right
+    values *= scaling[0] / scaling[1]
+    # Jacobi drops entries of V near rounding, but a column that dwarfs σ makes them count.
+    sizes = np.linalg.norm(matrix, axis=0)
+    for k in np.flatnonzero(SAFE_CONDITION**2 * values < sizes.max()):
+        heavy = sizes > SAFE_CONDITION**2 * values[k]
+        missing = left[:, k] * values[k] - matrix @ right[:, k]
+        right[heavy, k] += (
+            np.linalg.lstsq(matrix[:, heavy] / sizes[heavy], missing)[0] / sizes[heavy]
+        )
+    return left, values, right

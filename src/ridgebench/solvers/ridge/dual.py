@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.linalg import lapack
 
-from ridgebench.solvers.ridge.basis import LARGEST_NOISE, Basis
+from ridgebench.solvers.ridge.basis import Basis
+from ridgebench.solvers.ridge.eigen import eigenpairs
 from ridgebench.solvers.ridge.features import Features
 from ridgebench.solvers.ridge.inverses import CholeskyInverse, Inverse
 from ridgebench.solvers.ridge.spectral import Spectral
 from ridgebench.support.arrays import EPSILON, Floats, Matrix
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
-from ridgebench.support.threads import blas_threads_for, row_blocks
+from ridgebench.support.threads import row_blocks
 
 if TYPE_CHECKING:
     from ridgebench.solvers.ridge.tridiagonal import TridiagonalInverse
@@ -25,6 +26,8 @@ _TINY_PENALTY = 1e-10
 _GRADED_WEIGHTS = 1e8
 # Smaller grids do not repay loading compiled code.
 _TRIDIAGONAL_FROM = 450
+# A ranker trains at one penalty and holds out at another.
+_CHOLESKY_PENALTIES = 2
 _WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
 
 
@@ -34,7 +37,7 @@ def penalty_range(trace: float) -> tuple[float, float]:
 
 
 class Dual:
-    """Takes Cholesky for a first penalty, and a decomposition that serves all once there are more.
+    """Takes Cholesky for the first two penalties, and then a decomposition that serves all.
 
     An intercept is handled by centring K. Its direction then has the eigenvalue 0, which is moved
     out of the way before factorising and removed from the result.
@@ -56,7 +59,7 @@ class Dual:
         self._lift = 0.0
         self._K = K if roots is None and not intercept else self._centred_and_weighted(K)
         self._cholesky = CholeskyInverse(self._K, targets, self._free)
-        self._first_penalty: float | None = None
+        self._latest_penalty, self._penalties_seen = math.nan, 0.0
 
     def solve(self, penalty: float) -> tuple[Floats, Floats]:
         coefficients = self._roots[:, None] * self._inverse_times(penalty, self._targets)
@@ -64,13 +67,14 @@ class Dual:
 
     def residuals(self, penalties: Floats) -> Inverse | Spectral:
         smallest = penalties.min()
-        if self._first_penalty is None:
-            self._first_penalty = smallest
-        is_first = smallest == self._first_penalty == penalties.max()
+        if len(penalties) > 1 and smallest < penalties.max():
+            self._penalties_seen = math.inf
+        elif smallest != self._latest_penalty:
+            self._latest_penalty, self._penalties_seen = smallest, self._penalties_seen + 1
         if smallest < _TINY_PENALTY * self.trace:
             return self._spectral
         is_decomposed = "_spectral" in vars(self)
-        wants_cholesky = is_first and not is_decomposed and "_tridiagonal" not in vars(self)
+        wants_cholesky = self._penalties_seen <= _CHOLESKY_PENALTIES and not is_decomposed
         if (wants_cholesky or self._is_graded) and self._factorises(smallest):
             return self._cholesky
         is_large = len(self._K) >= _TRIDIAGONAL_FROM
@@ -136,24 +140,15 @@ class Dual:
     @cached_property
     def _spectral(self) -> Spectral:
         count, free = len(self._K), self._free
-        require_memory(3.0 * count**2, f"A grid of penalties on {count:,} rows", _WAY_OUT)
-        matrix = self._K.copy()
+        require_memory(4.0 * count**2, f"A grid of penalties on {count:,} rows", _WAY_OUT)
+        matrix = self._K
         if free is not None:  # a negative eigenvalue cannot mix with K's own
-            matrix -= np.outer((self._lift + (self._largest_entry or 1.0)) * free, free)
-        with blas_threads_for(count):
-            values, vectors, failed = lapack.dsyevd(matrix.T, lower=True, overwrite_a=True)
-        if failed:
-            raise np.linalg.LinAlgError("The eigendecomposition did not converge")
-        own = values[free is not None :]
-        rounding = EPSILON * max(own.max(initial=0.0), math.sqrt(count) * self._largest_entry)
-        floor = max(8 * rounding, -2 * own.min(initial=0.0))
+            matrix = matrix - np.outer((self._lift + (self._largest_entry or 1.0)) * free, free)
+        values, vectors, start, noise = eigenpairs(
+            matrix, self._largest_entry, int(free is not None)
+        )
+        values[:start] = 0.0
         if free is not None:
             values[0], vectors[:, 0] = math.inf, free
-        null, vectors = values <= floor, np.ascontiguousarray(vectors)
-        if null.any():
-            noise = min(100 * rounding / values[~null].min(initial=math.inf), LARGEST_NOISE)
-            values[null] = 0.0
-            # A row that is no combination of the others has only rounding error in the null space.
-            vectors[np.ix_(np.linalg.norm(vectors[:, null], axis=1) < noise, null)] = 0.0
-        basis = Basis(Features(vectors), None, 0.0)
+        basis = Basis(Features(vectors), None, noise)
         return Spectral(basis, values, self._targets, basis.transposed_times(self._targets))

@@ -12,6 +12,16 @@ from ridgebench.support.matrices import squared_row_norms
 from ridgebench.support.threads import BLOCK_VALUES, blas_threads_for, map_in_threads
 
 
+def shifted_cholesky(K: Floats, penalty: float) -> Floats:
+    """Return the lower Cholesky factor of K + λI in K's memory, or raise LinAlgError."""
+    K.flat[:: len(K) + 1] += penalty
+    with blas_threads_for(len(K)):
+        factor, failed = lapack.dpotrf(K.T, lower=True, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("The kernel matrix is singular at this penalty")
+    return factor
+
+
 class Inverse(Residuals):
     """`free` is the unit vector of an unpenalised intercept, an eigenvector of K that M removes."""
 
@@ -98,13 +108,7 @@ class CholeskyInverse(Inverse):
         """Return the lower Cholesky factor of K + λI, or raise LinAlgError."""
         if self._latest_factor is None or self._latest_factor[0] != penalty:
             self._latest_factor = None
-            system = self._K.copy()
-            system.reshape(-1)[:: len(system) + 1] += penalty
-            with blas_threads_for(len(system)):
-                factor, failed = lapack.dpotrf(system.T, lower=True, overwrite_a=True)
-            if failed:
-                raise np.linalg.LinAlgError("The kernel matrix is singular at this penalty")
-            self._latest_factor = penalty, factor
+            self._latest_factor = penalty, shifted_cholesky(self._K.copy(), penalty)
         return self._latest_factor[1]
 
     def _solve(self, penalty: float, values: Floats) -> Floats:

@@ -61,7 +61,7 @@ def leave_pair_out(
     result = problem.Y[[first, second]] - residuals / determinants
     for pair in fragile:
         fold = np.array([first[pair], second[pair]])
-        result[:, pair] = problem.refit_without(fold, np.array([penalty]))[0]
+        result[:, pair] = problem.hold_out_fragile(operator.family, fold, np.array([penalty]))[0]
     return result
 
 

@@ -80,12 +80,20 @@ class RidgeProblem(ABC):
         self._require_room(len(penalties), sum(map(len, folds)))
         if self._has_idle_rows:
             return self._hold_out_with_idle_rows(folds, penalties)
-        results = self._route.residuals(penalties).hold_out(folds, penalties)
+        family = self._route.residuals(penalties)
+        results = family.hold_out(folds, penalties)
         for fold, predictions in zip(folds, results, strict=True):
             self._unscaled(predictions, fold)
             if (fragile := np.isnan(predictions[:, 0, 0])).any():
-                predictions[fragile] = self.refit_without(fold, penalties[fragile])
+                predictions[fragile] = self.hold_out_fragile(family, fold, penalties[fragile])
         return results
+
+    def hold_out_fragile(self, family: Residuals, fold: Indices, penalties: Floats) -> Floats:
+        """Predict a fold whose plain system rounding would decide: rotated, or else refitted."""
+        predictions = family.hold_out_carefully(fold, penalties)
+        if predictions is None or np.isnan(predictions).any():
+            return self.refit_without(fold, penalties)
+        return self._unscaled(predictions, fold)
 
     def leave_pair_out(self, first: Indices, second: Indices, penalty: float) -> Floats:
         """Return the predictions for both rows of each pair, (2, pairs, outputs). Unweighted."""

@@ -1,10 +1,9 @@
 """Restricting a kernel model to b basis rows makes it linear in at most b features."""
 
 import numpy as np
-from scipy import linalg
 
-from ridgebench.support.arrays import EPSILON, Floats
-from ridgebench.support.threads import blas_threads_for
+from ridgebench.solvers.ridge.eigen import eigenpairs
+from ridgebench.support.arrays import Floats
 
 
 def whitening(basis_kernel: Floats) -> Floats:
@@ -15,11 +14,5 @@ def whitening(basis_kernel: Floats) -> Floats:
     """
     sizes = basis_kernel.diagonal()
     scales = np.where(sizes > 0, sizes, np.inf) ** -0.5
-    with blas_threads_for(len(sizes)):
-        values, vectors = linalg.eigh(
-            basis_kernel * scales * scales[:, None], driver="evd", check_finite=False
-        )
-    kept = values > max(8 * EPSILON * values[-1], -2 * values[0])
-    if not kept.any():
-        return np.zeros((len(sizes), 1))
-    return scales[:, None] * vectors[:, kept] / np.sqrt(values[kept])
+    whitened = eigenpairs(basis_kernel * scales * scales[:, None]).whitened()
+    return scales[:, None] * whitened if whitened.size else np.zeros((len(sizes), 1))

@@ -7,7 +7,7 @@ Rows and labels here are already multiplied by the roots of their weights.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -17,6 +17,7 @@ from ridgebench.support.threads import single_threaded_blas
 
 # A system whose pivots fall below this share of their scale has lost half its digits.
 FRAGILE = 1e-7
+_LARGEST = float(np.finfo(float).max) / 2
 
 
 class Residuals(ABC):
@@ -66,6 +67,10 @@ class Residuals(ABC):
             np.subtract(self.targets[fold], result, out=result)
         return results
 
+    def hold_out_carefully(self, fold: Indices, penalties: Floats) -> Floats | None:
+        """Try a fragile fold in better coordinates, if there are any; NaN where it stays so."""
+        return None
+
 
 class ResidualOperator(NamedTuple):
     """M at one penalty."""
@@ -83,13 +88,43 @@ class ResidualOperator(NamedTuple):
         return self.family.block(self.penalty, rows, columns)
 
 
-def solve_unless_fragile(system: Floats, right: Floats, scale: Any = None) -> Floats:
-    """Solve a positive definite system, overwriting it, or return NaN if rounding would decide.
+def shrinkage(eigenvalues: Floats, penalties: Floats | float) -> Floats:
+    """Return the eigenvalues of M."""
+    return penalties / (eigenvalues + penalties)
 
-    `scale` is the size of the terms that its diagonal was summed from; by default its own.
+
+def retention(eigenvalues: Floats, penalties: Floats | float) -> Floats:
+    """Return the eigenvalues of H, for a kernel's from 0 to ∞."""
+    finite = np.minimum(eigenvalues, _LARGEST)
+    return finite / (finite + penalties)
+
+
+def solve_each(systems: Floats, rights: Floats) -> list[int]:
+    """Overwrite C-ordered `systems` with Cholesky factors and `rights` with the solutions.
+
+    Returns the places of the systems that are not positive definite.
     """
-    floor = FRAGILE * (system.diagonal() if scale is None else scale)
-    factor, solution, failed = lapack.dposv(system.T, right, lower=True, overwrite_a=True)
-    if failed or (factor.diagonal() ** 2 < floor).any():
-        solution.fill(np.nan)
-    return solution
+    failures = []
+    for place, system in enumerate(systems):
+        _, rights[place], failed = lapack.dposv(system.T, rights[place], 1, 1)
+        if failed:
+            failures.append(place)
+    return failures
+
+
+def solve_unless_fragile(systems: Floats, rights: Floats, scale: float | None = None) -> Floats:
+    """Solve a positive definite system or a stack of them; NaN where rounding would decide.
+
+    `scale` is the size of the terms that a diagonal was summed from; by default its own.
+    The systems are overwritten, and so is a stack of right-hand sides.
+    """
+    if systems.ndim == 2:
+        return solve_unless_fragile(systems[None], rights[None].copy(), scale)[0]
+    systems = np.ascontiguousarray(systems)
+    diagonals = systems.diagonal(0, 1, 2)
+    floors = FRAGILE * (scale or diagonals)
+    if failures := solve_each(systems, rights):
+        rights[failures] = np.nan
+    if (fragile := diagonals**2 < floors).any():
+        rights[fragile.any(axis=1)] = np.nan
+    return rights

@@ -1,13 +1,22 @@
 """The residual operator from an eigendecomposition, which serves every penalty."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ridgebench.solvers.ridge.basis import LARGEST_NOISE, Basis
 from ridgebench.solvers.ridge.features import Features
-from ridgebench.solvers.ridge.residuals import Residuals, solve_unless_fragile
+from ridgebench.solvers.ridge.fold import SpectralFold
+from ridgebench.solvers.ridge.residuals import (
+    FRAGILE,
+    Residuals,
+    retention,
+    shrinkage,
+    solve_unless_fragile,
+)
+from ridgebench.solvers.ridge.spectrum import Spectrum
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.memory import available_bytes, require_memory
 from ridgebench.support.threads import BLOCK_VALUES, map_in_threads, row_blocks
@@ -112,8 +121,8 @@ class Spectral(Residuals):
         delicate = np.concatenate([rows for rows, _ in visits])
         results = [result for _, own in visits for result in own]
         for chunk in row_blocks(len(delicate), count, least=16):
-            rows, shrunk = delicate[chunk], self._shrinkage(penalties[:, None])
-            U, outside = self.basis.rows(rows), self._outside(rows)
+            rows, shrunk = delicate[chunk], shrinkage(self.eigenvalues, penalties[:, None])
+            U, outside = self.basis.rows(rows), self.basis.outside(rows)
             residuals = outside.T @ self.targets + _fitted(U, shrunk, self.along)
             diagonal = np.square(outside).sum(axis=0) + shrunk @ np.square(U).T
             results.append(use(rows, slice(None), residuals, diagonal))
@@ -122,19 +131,19 @@ class Spectral(Residuals):
     def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         self._will_serve(sum(map(len, folds)))
         gains = self._gains(penalties[:, None])
+        roots = np.sqrt(np.abs(gains))[:, None]
 
         def predict(fold: Indices) -> Floats:
             if self._base and len(fold) > self.basis.rank > 0:
                 return self._retrain(fold, penalties)
             U, labels = self.basis.rows(fold), self.targets[fold]
             residuals = _fitted(U, gains, self.along) + self._base * labels
-            identity = np.eye(len(fold))
-            for residual, roots in zip(residuals, np.sqrt(np.abs(gains)), strict=True):
-                scaled = U * roots
-                system = scaled @ scaled.T
+            for part in row_blocks(len(penalties), max(U.size, len(U) ** 2), least=1):
+                scaled = U * roots[part]
+                systems = scaled @ scaled.transpose(0, 2, 1)
                 if self._base:
-                    system = np.subtract(identity, system, out=system)
-                residual[:] = solve_unless_fragile(system, residual, self._base or None)
+                    np.subtract(np.eye(len(fold)), systems, out=systems)
+                solve_unless_fragile(systems, residuals[part], self._base)
             return labels - residuals
 
         if len(folds[0]) * self.basis.rank < BLOCK_VALUES // 4:  # too little work outside Python
@@ -145,26 +154,40 @@ class Spectral(Residuals):
         """Solve the normal equations less the fold's part, in U's coordinates."""
         U = self.basis.rows(fold)
         gram, right = np.eye(self.basis.rank) - U.T @ U, self.along - U.T @ self.targets[fold]
-        solutions = [
-            solve_unless_fragile(gram + np.diag(penalty / self.eigenvalues), right, 1.0)
-            for penalty in penalties
-        ]
-        return _stacked_product(U, np.array(solutions))
+        solutions = right[None].repeat(len(penalties), axis=0)
+        for part in row_blocks(len(penalties), gram.size, least=1):
+            ridges = penalties[part, None] / self.eigenvalues
+            systems = gram[None].repeat(len(ridges), axis=0)
+            systems.reshape(len(ridges), -1)[:, :: len(gram) + 1] += ridges
+            solve_unless_fragile(systems, solutions[part], 1.0)
+        return _stacked_product(U, solutions)
 
-    def _shrinkage(self, penalties: Floats | float) -> Floats:
-        return penalties / (self.eigenvalues + penalties)
+    def hold_out_carefully(self, fold: Indices, penalties: Floats) -> Floats | None:
+        if (split := self._without_null_space) is None:
+            return None
+        spectrum, along = split
+        # Rotating drops a distance from the span that is below the noise, so λ must outweigh that.
+        largest = spectrum.values.max(initial=0.0, where=spectrum.values < np.inf)
+        if FRAGILE * penalties.min() < spectrum.noise**2 * largest:
+            return None
+        rotated, labels = SpectralFold(spectrum, fold, can_refit=True), self.targets[fold]
+        parts = row_blocks(len(penalties), len(fold) * len(along), least=1)
+        return np.concatenate([rotated.predictions(penalties[p], along, labels) for p in parts])
+
+    @cached_property
+    def _without_null_space(self) -> tuple[Spectrum, Floats] | None:
+        self._store_basis()
+        kept, basis = self.eigenvalues > 0, self.basis
+        if basis.transform is not None or basis.noise >= LARGEST_NOISE:
+            return None
+        vectors = basis.rows(slice(None))
+        vectors = vectors if kept.all() else vectors.compress(kept, axis=1)
+        return Spectrum(vectors, self.eigenvalues[kept], basis.noise), self.along[kept]
 
     def _gains(self, penalties: Floats | float) -> Floats:
-        return -1 / (1 + penalties / self.eigenvalues) if self._base else self._shrinkage(penalties)
-
-    def _outside(self, rows: Indices) -> Floats:
-        """Return these columns of I − UUᵀ. Their squared norms are exact where 1 − ‖Uᵢ‖² is not."""
-        columns = -self.basis.times(self.basis.rows(rows).T)
-        columns[rows, np.arange(len(rows))] += 1.0
-        columns -= self.basis.times(self.basis.transposed_times(columns))
-        # What is left of a row that the features fit exactly is rounding error.
-        columns[:, np.linalg.norm(columns, axis=0) < min(self.basis.noise, LARGEST_NOISE)] = 0.0
-        return columns
+        if self._base:
+            return -retention(self.eigenvalues, penalties)
+        return shrinkage(self.eigenvalues, penalties)
 
     def _refine(self, penalty: float) -> _Refined:
         if self._refined is None or self._refined.penalty != penalty:
@@ -179,9 +202,9 @@ class Spectral(Residuals):
                 require_memory(
                     3.0 * count * len(delicate), "Leaving out pairs", "raise the penalty"
                 )
-                columns = self._outside(delicate)
+                columns = self.basis.outside(delicate)
                 columns[delicate] = columns.T @ columns
-                inside = self.basis.rows(delicate) * self._shrinkage(penalty)
+                inside = self.basis.rows(delicate) * shrinkage(self.eigenvalues, penalty)
                 columns += self.basis.times(inside.T)
                 diagonal[delicate] = columns[delicate].diagonal()
             self._refined = _Refined(penalty, diagonal, delicate, columns)

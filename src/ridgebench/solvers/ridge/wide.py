@@ -4,15 +4,17 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
-from ridgebench.kernel.base import fill_in_blocks, inner_products
+from ridgebench.kernel.base import fill_in_blocks
 from ridgebench.solvers.ridge.dual import Dual
+from ridgebench.solvers.ridge.eigen import eigenpairs
 from ridgebench.solvers.ridge.primal import Primal
 from ridgebench.solvers.ridge.residuals import Residuals
 from ridgebench.solvers.ridge.route import Route
-from ridgebench.support.arrays import EPSILON, Floats, Indices, Matrix
-from ridgebench.support.matrices import dense, is_truly_sparse, row_products
+from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.matrices import dense, is_truly_sparse
+from ridgebench.support.products import inner_products, row_products
 
 _SAFE_CONDITION = 1e8
 # A column with this many times the squares of all lighter ones drowns them in a sum.
@@ -91,10 +93,10 @@ class _HeavyApart:
     ) -> None:
         self._heavy, self._light = heavy, X.copy()
         self._light.data[np.isin(X.indices, heavy)] = 0.0
-        values, vectors = linalg.eigh(row_products(self._light), driver="evd")
-        kept = values > len(values) * EPSILON * values[-1]
-        self._to_duals = vectors[:, kept] / np.sqrt(values[kept])
-        features = np.hstack([dense(X[:, heavy]), self._to_duals * values[kept]])
+        products = row_products(self._light)
+        eigen = eigenpairs(products, products.diagonal().max())
+        self._to_duals = eigen.whitened()
+        features = np.hstack([dense(X[:, heavy]), self._to_duals * eigen.values[eigen.start :]])
         self._primal = Primal(features, targets, roots, bias)
 
     def solve(self, penalty: float) -> tuple[Floats, Floats]:

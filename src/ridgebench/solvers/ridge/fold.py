@@ -3,12 +3,19 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from ridgebench.solvers.pairwise.spectrum import Spectrum
+from ridgebench.solvers.ridge.residuals import (
+    retention,
+    shrinkage,
+    solve_each,
+    solve_unless_fragile,
+)
+from ridgebench.solvers.ridge.spectrum import Spectrum
 from ridgebench.support.arrays import Floats, Indices
 
-# An eigenvalue of N[F, F] below this is recomputed without subtracting; below the next it is zero.
+# An eigenvalue of N[F, F] below this is recomputed without subtracting.
 _DELICATE = 1e-4
-_ROUNDING = 1e-20
+# The distance from the span that those eigenvalues cannot resolve, whatever the spectrum's noise.
+_LEAST_DISTANCE = 1e-10
 
 
 class SpectralFold:
@@ -17,11 +24,14 @@ class SpectralFold:
     The two terms can differ by any factor, as when F holds two equal rows or a feature of its own.
     So the system is written in the eigenvectors of N[F, F], and its zeros are made exact. A fold
     of more rows than U has columns is first projected on those columns.
+
+    Where a system is still fragile, the result is NaN if the caller `can_refit`. Otherwise it
+    keeps what digits it has, and a singular one is an error.
     """
 
-    def __init__(self, spectrum: Spectrum, rows: slice | Indices) -> None:
-        self._values = spectrum.values
-        own = spectrum.vectors[rows]
+    def __init__(self, spectrum: Spectrum, rows: slice | Indices, can_refit: bool = False) -> None:
+        self._spectrum, self._can_refit = spectrum, can_refit
+        self._rows = own = spectrum.vectors[rows]
         self._basis: Floats | None = None
         if own.shape[0] > own.shape[1]:
             self._basis, own = np.linalg.qr(own)
@@ -31,7 +41,17 @@ class SpectralFold:
             identity = np.eye(len(own))
             self._outside = identity - own @ own.T
             if lapack.dpotrf(self._outside - _DELICATE * identity)[1]:
-                self._separate(spectrum, rows)
+                self._separate(rows)
+
+    def predictions(self, penalties: Floats, along: Floats, labels: Floats) -> Floats:
+        """Predict F without it, (penalties, rows, outputs), from Uᵀy and F's own labels."""
+        outside = labels - self._rows @ along
+        if self._spectrum.is_complete:
+            outside.fill(0.0)
+        kept = along - self.forgotten(penalties, along, outside)
+        return self._rows @ (
+            kept * retention(self._spectrum.values[:, None], penalties[:, None, None])
+        )
 
     def forgotten(self, penalties: Floats, along: Floats, outside: Floats) -> Floats:
         """Return what holding out F takes from Uᵀy, (penalties, rank, outputs).
@@ -42,26 +62,25 @@ class SpectralFold:
             return np.zeros((len(penalties), *along.shape))
         if self._basis is not None:
             outside = self._is_outside * (self._basis.T @ outside)
-        grid = penalties[:, None, None]
-        shrunk = self._own * (grid / (self._values + grid))
-        residuals = shrunk @ along + outside
+        shrunk = self._own * shrinkage(self._spectrum.values, penalties[:, None, None])
+        systems, residuals = shrunk @ self._own.T + self._outside, shrunk @ along + outside
         # Cholesky's accuracy does not depend on the scales of the rows.
-        for system, right in zip(shrunk @ self._own.T + self._outside, residuals, strict=True):
-            _, right[:], failed = lapack.dposv(system, right)
-            if failed:
-                raise ValueError("regparam is too small: rounding decides the held-out predictions")
+        if self._can_refit:
+            solve_unless_fragile(systems, residuals)
+        elif solve_each(systems, residuals):
+            raise ValueError("regparam is too small: rounding decides the held-out predictions")
         return self._own.T @ residuals
 
-    def _separate(self, spectrum: Spectrum, rows: slice | Indices) -> None:
+    def _separate(self, rows: slice | Indices) -> None:
         shares, rotation = np.linalg.eigh(self._outside)
         if not (delicate := shares.searchsorted(_DELICATE)):
             return
         basis = rotation if self._basis is None else self._basis @ rotation
         own = rotation.T @ self._own
-        gaps = spectrum.vectors @ own[:delicate].T
+        gaps = self._spectrum.vectors @ own[:delicate].T
         gaps[rows] -= basis[:, :delicate]
         shares[:delicate], finer = np.linalg.eigh(gaps.T @ gaps)
         basis[:, :delicate], own[:delicate] = basis[:, :delicate] @ finer, finer.T @ own[:delicate]
-        shares[shares < _ROUNDING] = 0.0
+        shares[shares < max(self._spectrum.noise, _LEAST_DISTANCE) ** 2] = 0.0
         self._basis, self._own, self._outside = basis, own, np.diag(shares)
         self._is_outside = np.sign(shares)[:, None]

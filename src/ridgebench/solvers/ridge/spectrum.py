@@ -1,20 +1,21 @@
-"""The eigenvalues and eigenvectors of one side's kernel matrix."""
+"""The eigenvalues and eigenvectors of a kernel matrix, given as such or as features."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 
-from ridgebench.support.arrays import EPSILON, Floats, Indices
+from ridgebench.solvers.ridge.basis import LARGEST_NOISE, Basis, orthonormalise, singular_triplets
+from ridgebench.solvers.ridge.eigen import eigenpairs
+from ridgebench.solvers.ridge.features import Features
+from ridgebench.support.arrays import Floats
 from ridgebench.support.matrices import squared_row_norms
 from ridgebench.support.threads import map_in_threads
 
 # A Gram matrix squares the condition number. Down to this eigenvalue ratio, 11 digits remain.
 _GRAM_RATIO = 1e-5
-# Eigenvalues at rounding level count as zero if the next one is at least this much larger.
-_RANK_GAP = 1e3
-# Below this distance from the span, 1 − ‖u‖² cancels; below the next, the distance is rounding.
+# Below this distance from the span, 1 − ‖u‖² cancels.
 _NEAR_SPAN = 3e-2
-_IN_SPAN = 1e-11
 _WORTH_A_THREAD = 100**3
 
 
@@ -23,11 +24,13 @@ class Spectrum:
 
     N = I − UUᵀ projects on the rest. Its diagonal is exactly zero for objects that lie in the span,
     since a hold-out formula would divide their rounding errors by a tiny penalty.
-    For features X, K = XXᵀ and `loadings` is XᵀU.
+    `noise` bounds the error of the span. For features X, K = XXᵀ and `loadings` is XᵀU.
     """
 
-    def __init__(self, vectors: Floats, values: Floats, loadings: Floats | None = None) -> None:
-        self.vectors, self.values, self.loadings = vectors, values, loadings
+    def __init__(
+        self, vectors: Floats, values: Floats, noise: float = 0.0, loadings: Floats | None = None
+    ) -> None:
+        self.vectors, self.values, self.noise, self.loadings = vectors, values, noise, loadings
         self.is_complete = len(values) == len(vectors)
 
     def outside(self, columns: Floats) -> Floats:
@@ -54,14 +57,9 @@ class Spectrum:
         diagonal = 1 - squared_row_norms(self.vectors)
         near = (diagonal < _NEAR_SPAN**2).nonzero()[0]
         if len(near):
-            diagonal[near] = self._squared_distances(near)
+            basis = Basis(Features(self.vectors), None, self.noise)
+            diagonal[near] = squared_row_norms(basis.outside(near).T)
         return diagonal
-
-    def _squared_distances(self, rows: Indices) -> Floats:
-        gaps = self.vectors[rows] @ self.vectors.T
-        gaps[np.arange(len(rows)), rows] -= 1
-        distances = squared_row_norms(gaps)
-        return np.where(distances < _IN_SPAN**2, 0.0, distances)
 
 
 def keeps_null_part(penalty: float, largest: float) -> bool:
@@ -74,32 +72,29 @@ def keeps_null_part(penalty: float, largest: float) -> bool:
 
 def kernel_spectrum(K: Floats) -> Spectrum:
     """Decompose a kernel matrix in O(n³)."""
-    values, vectors = np.linalg.eigh(K)
-    rounding = 4 * EPSILON * len(K) ** 0.5 * values[-1]
-    zeros = int(values.searchsorted(rounding, "right"))
-    if zeros == 0:
-        return Spectrum(vectors, values)
-    if zeros < len(K) and values[zeros] < _RANK_GAP * rounding:
-        # The spectrum fades into rounding. Those directions are real and matter at new points.
+    values, vectors, start, noise = eigenpairs(K, K.diagonal().max())
+    if not start or noise == math.inf:
         return Spectrum(vectors, values.clip(min=0))
-    return Spectrum(np.ascontiguousarray(vectors[:, zeros:]), values[zeros:])
+    spectrum = Spectrum(np.ascontiguousarray(vectors[:, start:]), values[start:], noise)
+    spectrum.outside_diagonal = squared_row_norms(vectors[:, :start])
+    return spectrum
 
 
 def feature_spectrum(X: Floats) -> Spectrum:
-    """Decompose XXᵀ in O(nd·min(n, d)): by the smaller Gram matrix if that is safe, else by SVD."""
+    """Decompose XXᵀ in O(nd·min(n, d)): by the smaller Gram matrix if that is safe, else by QR."""
     is_wide = X.shape[0] <= X.shape[1]
     values, vectors = np.linalg.eigh(X @ X.T if is_wide else X.T @ X)
     if values[0] > _GRAM_RATIO * values[-1]:
         if is_wide:
-            return Spectrum(vectors, values, X.T @ vectors)
+            return Spectrum(vectors, values, loadings=X.T @ vectors)
         lengths = np.sqrt(values)
         left = X @ (vectors / lengths)
         if squared_row_norms(left).max() < 1 - _NEAR_SPAN**2:
-            return Spectrum(left, values, vectors * lengths)
-    left, lengths, right = np.linalg.svd(X, full_matrices=False)
-    rank = np.count_nonzero(lengths > EPSILON * max(X.shape) ** 0.5 * lengths[0])
-    lengths = lengths[:rank]
-    return Spectrum(np.ascontiguousarray(left[:, :rank]), lengths**2, right[:rank].T * lengths)
+            return Spectrum(left, values, loadings=vectors * lengths)
+    basis, coordinates = orthonormalise(Features(X), None)
+    rotation, lengths, right = singular_triplets(coordinates)
+    left = basis.rows(slice(None)) @ rotation
+    return Spectrum(left, lengths**2, min(basis.noise, LARGEST_NOISE), right * lengths)
 
 
 def spectra(first: Floats, second: Floats, is_kernel: bool) -> tuple[Spectrum, Spectrum]:
