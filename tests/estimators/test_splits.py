@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from ridgebench.estimators import Ridge, RidgeClassifierCV
-from ridgebench.estimators.selection import make_splits
+from ridgebench.estimators.selection import choose, make_splits
 
 
 def as_lists(splits):
@@ -43,3 +43,20 @@ def test_estimators_refuse_masked_entries_and_continuous_classes():
         Ridge().fit(X, y).predict(np.ma.masked_equal(X, 2))
     with pytest.raises(ValueError, match="Unknown label type"):
         RidgeClassifierCV().fit(X, y + 0.5)
+
+
+def test_a_row_on_both_sides_of_a_split_is_refused():
+    with pytest.raises(ValueError, match=r"^cv puts a row on both sides"):
+        make_splits([([0, 1, 2], [2, 3])], np.eye(4), np.arange(4), None, classifier=False)
+
+
+def test_rounding_does_not_break_a_tie():
+    assert choose(np.array([-2, -1 - 1e-15, -1]), np.ones(3)) == 1
+    assert choose(np.array([-2, -1 - 1e-10, -1]), np.ones(3)) == 2
+
+
+def test_features_whose_squares_underflow_are_refused():
+    X, y = np.arange(8.0).reshape(4, 2), np.arange(4.0)
+    with pytest.raises(ValueError, match=r"^X holds only values too small"):
+        Ridge().fit(X * 1e-170, y)
+    assert Ridge().fit(X * 0, y).predict(X * 1e-170) == pytest.approx(1.5)

@@ -12,7 +12,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ridgebench.estimators.scoring import class_numbers
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_floats, as_matrix, extremes, require_unmasked
+from ridgebench.support.inputs import (
+    as_floats,
+    as_matrix,
+    extremes,
+    require_squarable,
+    require_unmasked,
+)
 from ridgebench.support.products import linear_values
 
 _PLAIN_MATRICES = (np.ndarray, sparse.csr_array, sparse.csr_matrix)
@@ -32,11 +38,13 @@ class Estimator(BaseEstimator):
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
             as_floats(y, "y")
-            return as_matrix(X, "X"), y
-        require_unmasked(X, "X")
-        require_unmasked(y, "y")
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, **checks)
-        return as_matrix(X, "X"), y
+        else:
+            require_unmasked(X, "X")
+            require_unmasked(y, "y")
+            X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, **checks)
+        matrix = as_matrix(X, "X")
+        require_squarable(matrix, "X")
+        return matrix, y
 
     def _prediction_data(self, X: Any, *, check: bool = True) -> Matrix:
         """Check that X has the columns seen in `fit` and, unless told not to, is finite."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ridgebench.estimators.scoring import Scorer
+from ridgebench.measure.measure_utilities import first_best
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_indices, require_unmasked
 
@@ -47,6 +48,8 @@ def make_splits(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) ->
     splits = [Split(_as_rows(train, rows), _as_rows(test, rows)) for train, test in pairs]
     if not splits:
         raise ValueError("cv gave no splits")
+    if any(np.count_nonzero(np.bincount(s.test, minlength=rows)[s.train]) for s in splits):
+        raise ValueError("cv puts a row on both sides of a split, so it would not be held out")
     if groups is not None and any(np.isin(groups[s.test], groups[s.train]).any() for s in splits):
         raise ValueError(
             "cv puts rows of one group on both sides of a split; "
@@ -150,7 +153,7 @@ def choose(scores: Floats, strengths: Floats, margin: float = 0.0) -> int:
     The one-standard-error rule passes the standard error of the best setting as the margin.
     """
     if not margin:
-        return int(np.argmax(scores))
+        return first_best(scores)
     return int(np.argmax(np.where(scores >= scores.max() - margin, strengths, -np.inf)))
 
 
@@ -201,4 +204,6 @@ def _stratified(y: Any, count: int) -> Indices | None:
 def _as_rows(values: Any, rows: int) -> Indices:
     array = np.asarray(values)
     is_mask = array.dtype == bool and array.shape == (rows,)
-    return as_indices(np.flatnonzero(array) if is_mask else array, "Each side of a split", rows)
+    return as_indices(
+        np.flatnonzero(array) if is_mask else array, "Each side of a split in cv", rows
+    )

@@ -14,6 +14,8 @@ from ridgebench.support.threads import row_blocks
 
 # Takes predictions of shape (grid, rows, outputs) and returns one score a grid point.
 GridScorer: TypeAlias = Callable[[Floats], Floats]
+# Scores this close, relative to their size, count as equal.
+_TIE = 1e-12
 
 
 class UndefinedPerformance(ValueError):
@@ -87,6 +89,13 @@ def is_error(measure: Any, Y: Any) -> bool:
     if len(verdicts) != 1:
         raise ValueError(f"measure does not tell perfect predictions from wrong ones; {advice}")
     return verdicts.pop()
+
+
+def first_best(scores: Floats) -> int:
+    """Return the place of the highest score, or of the first that only rounding sets apart."""
+    place = int(scores.argmax())
+    best = scores.item(place)
+    return int((scores >= best - _TIE * abs(best)).argmax()) if math.isfinite(best) else place
 
 
 def positives(labels: Floats, measure: str) -> NDArray[np.bool_]:

@@ -10,15 +10,21 @@ import numpy as np
 from scipy import sparse
 
 from ridgebench import estimators
+from ridgebench.kernel import GaussianKernel
+from ridgebench.measure import cindex
+from ridgebench.solvers.pairwise.products import PairSample
+from ridgebench.solvers.thin_products import thin_product
 from ridgebench.suite.launch import usable_cores
 from ridgebench.suite.layout import PACKAGE
+from ridgebench.support.matrices import first_largest
+from ridgebench.support.products import linear_values
 from ridgebench.utilities.reader import read_svmlight
 
 # Estimators that share compiled code stand together, so that one process compiles it.
 _FAMILIES = (
     ("LinearSVC", "LogisticRegression", "LinearSVCCV", "LogisticRegressionCV"),
     ("Lasso", "ElasticNetCV"),
-    ("SVC", "GreedySelector", "KernelRidgeCV"),
+    ("SVC", "GreedySelector"),
 )
 
 
@@ -32,6 +38,28 @@ def _fit(names: tuple[str, ...]) -> None:
             model.fit(X, y)
             if model.__sklearn_tags__().input_tags.sparse:
                 model.fit(sparse.csr_array(X * (X > 1)), y)
+    if "SVC" in names:  # from some size on, it keeps rows of the kernel
+        estimators.SVC().fit(generator.normal(size=(1500, 4)), np.arange(1500) % 2)
+
+
+def _take_large_routes() -> None:
+    """Reach the loops that only large inputs, or many folds and penalties at once, are sent to."""
+    generator = np.random.default_rng(0)
+    X, y = generator.normal(size=(2100, 128)), np.arange(2100) % 2
+    for cv in (None, 5):
+        estimators.KernelRidgeCV(gammas=[0.01], cv=cv).fit(X[:500], y[:500])
+    for matrix in (X, np.asfortranarray(X)):
+        thin_product(X[:, :2].T, matrix)
+    pairs = PairSample(np.arange(len(X)), np.arange(len(X)), (len(X), len(X)))
+    pairs.spread(pairs.dots(X, X), X)
+    rows = sparse.csr_array(X)
+    for index_type in (np.int32, np.int64):
+        rows.indices, rows.indptr = rows.indices.astype(index_type), rows.indptr.astype(index_type)
+        linear_values(rows, X[0].copy(), 0.0)
+        wide = sparse.csr_array((rows.data, rows.indices, rows.indptr), (len(X), 10**4))
+        GaussianKernel(wide, 0.01).getKM(wide[:100])
+    cindex(X[:40].ravel(), X[40:80].ravel())
+    first_largest(X.reshape(-1, 2))
 
 
 def _read_and_find_fonts() -> None:
@@ -46,6 +74,7 @@ def warm_up() -> None:
     with ProcessPoolExecutor(min(usable_cores(), len(_FAMILIES))) as pool:
         jobs = [
             *(pool.submit(_fit, names) for names in _FAMILIES),
+            pool.submit(_take_large_routes),
             pool.submit(_read_and_find_fonts),
         ]
         for job in jobs:

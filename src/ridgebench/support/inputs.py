@@ -13,6 +13,7 @@ from ridgebench.support.arrays import Floats, Indices, Matrix
 _FLOAT = np.dtype(np.float64)
 # SciPy's dot product is the quicker to call, but from here on it would wake a second thread pool.
 _SHORT = 8192
+_LEAST_VALUE = 1e-145
 
 
 def as_floats(values: Any, name: str, *, copy: bool = False, check: bool = True) -> Floats:
@@ -148,7 +149,7 @@ def extremes(array: Any) -> tuple[Any, Any]:
 def sum_of_squares(array: Floats) -> float:
     """Take one pass and no temporary, and give infinity without a warning."""
     flat = array.ravel("K")
-    return ddot(flat, flat) if 0 < len(flat) < _SHORT else np.vdot(flat, flat)
+    return ddot(flat, flat) if 0 < len(flat) < _SHORT else float(np.vdot(flat, flat))
 
 
 def require_finite(array: Floats, name: str) -> None:
@@ -157,6 +158,15 @@ def require_finite(array: Floats, name: str) -> None:
         if np.isfinite(array).all():
             raise ValueError(f"{name} holds values too large to square in float64; rescale it")
         raise ValueError(f"{name} holds NaN or infinity")
+
+
+def require_squarable(matrix: Matrix, name: str) -> None:
+    """Refuse training rows so small throughout that their inner products underflow."""
+    values = matrix if isinstance(matrix, np.ndarray) else matrix.data
+    # One ordinary value settles it, which spares nearly every matrix a pass.
+    may_underflow = values.size and abs(values.item(0)) < _LEAST_VALUE
+    if may_underflow and sum_of_squares(values) < _LEAST_VALUE**2 and values.any():
+        raise ValueError(f"{name} holds only values too small to square in float64; rescale it")
 
 
 def require_unmasked(values: Any, name: str) -> None:

@@ -83,7 +83,7 @@ def inversions_by_tree(ranks: NDArray[np.uint32], depth: int) -> int:
     ones. A rank that turns left is below all of those.
     """
     right_turns = np.zeros(1 << depth, np.uint32)
-    inversions = 0
+    inversions = np.int64(0)
     for rank in ranks:
         node = np.int64(rank) + (1 << depth)
         for _ in range(depth):
@@ -91,4 +91,4 @@ def inversions_by_tree(ranks: NDArray[np.uint32], depth: int) -> int:
             higher = np.int64(right_turns[np.uint64(node)])
             inversions += higher & (is_right - 1)
             right_turns[np.uint64(node)] = higher + is_right
-    return inversions
+    return int(inversions)
