@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -69,6 +70,7 @@ def test_the_config_runs_a_study_and_a_file_of_the_same_stem_replaces_it(frame, 
     Path("config/config.yaml").write_text(f"studies:\n  my data: {options}\n")
     assert launch.launch(["studies"], cores=1) == 0
     assert (FOLDER / "grouping.tsv").exists()
+    shutil.rmtree(".snakemake")
     Path("{other}").mkdir()
     frame[:30].to_csv("{other}/my data.csv", index=False)
     assert cli.main(["study", "{other}/my data.csv", "--target", "y"]) == 0

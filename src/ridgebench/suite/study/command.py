@@ -8,7 +8,7 @@ from pathlib import Path
 from ridgebench.suite.launch import launch
 from ridgebench.suite.pins import pin_path
 from ridgebench.suite.study.dataset import read_dataset
-from ridgebench.suite.study.record import Record, checksum, read_record
+from ridgebench.suite.study.record import RECORD, Record, checksum, read_record
 from ridgebench.suite.study.settings import Settings, safe_name, study_folder, study_name
 from ridgebench.suite.tsv import read_rows
 
@@ -28,6 +28,8 @@ def study(settings: Settings, name: str | None, cores: int | None) -> int:
     if earlier != record:
         # A mistake shows here in one line, and before any earlier result is removed.
         read_dataset(settings)
+        # Snakemake trusts results that it has no notes on, such as a copied folder's.
+        (study_folder(name) / RECORD).unlink(missing_ok=True)
     if earlier is not None and earlier.settings.file != settings.file:
         print(
             f"Replacing the study {name!r} of {earlier.settings.file}; --name would keep both.",
