@@ -19,7 +19,7 @@ from ridgebench.learner import (
     cg_rls,
 )
 from ridgebench.measure import cindex, sqerror, sqmprank
-from ridgebench.solvers.iterative.linear import is_quicker_to_factor
+from ridgebench.solvers.iterative.budget import is_quicker_to_factor
 from tests import pair_oracles as oracles
 
 

@@ -14,7 +14,9 @@ from ridgebench.learner.rankrls_base import as_preferences, as_queries
 from ridgebench.learner.rls import Learner
 from ridgebench.measure.sq_mprank_measure import sqmprank
 from ridgebench.predictor.linear import LinearPredictor
-from ridgebench.solvers.iterative.linear import IterativeRidge, is_quicker_to_factor
+from ridgebench.solvers.iterative.budget import is_quicker_to_factor
+from ridgebench.solvers.iterative.columns import Columns
+from ridgebench.solvers.iterative.linear import IterativeRidge
 from ridgebench.solvers.ranking.contrasts import Contrasts
 from ridgebench.solvers.ranking.preferences import PreferenceRanking
 from ridgebench.solvers.ranking.queries import QueryRanking
@@ -41,7 +43,7 @@ class CGRankRLS(Learner):
         def train(observe: Any) -> Floats:
             if observe is not None or not is_quicker_to_factor(features):
                 loss = centred if contrasts is None else contrasts.centred
-                return IterativeRidge(features, loss, penalty).solve(loss(labels), observe)
+                return IterativeRidge(Columns(features), loss, penalty).solve(loss(labels), observe)
             if contrasts is None:
                 return LinearRidge(features, labels, intercept=True).solve(penalty)[0]
             return QueryRanking(features, False, labels, contrasts).solve(penalty)[0]
@@ -66,7 +68,7 @@ class PCGRankRLS(Learner):
             if observe is None and is_quicker_to_factor(features):
                 return PreferenceRanking(features, False, pairs).coefficients(penalty)
             degree = 2 * len(table) / pairs.rows
-            problem = IterativeRidge(features, pairs.laplacian().dot, penalty, degree)
+            problem = IterativeRidge(Columns(features), pairs.laplacian().dot, penalty, degree)
             return problem.solve(pairs.net(), observe)
 
         train_watched(self, callbackfun, "callbackfun", train, LinearPredictor)

@@ -7,7 +7,8 @@ from ridgebench.learner.callbacks import Finished as Finished
 from ridgebench.learner.rls import Learner
 from ridgebench.measure import sqerror
 from ridgebench.predictor.linear import LinearPredictor
-from ridgebench.solvers.iterative.linear import fit_with_bias, is_quicker_to_factor
+from ridgebench.solvers.iterative.budget import is_quicker_to_factor
+from ridgebench.solvers.iterative.linear import IterativeRegression
 from ridgebench.solvers.ridge import LinearRidge
 from ridgebench.support.inputs import as_matrix, as_positive, as_targets
 
@@ -33,7 +34,7 @@ class CGRLS(Learner):
             self,
             callbackfun,
             "callbackfun",
-            lambda observe: fit_with_bias(features, labels, self.regparam, self.bias, observe),
+            IterativeRegression(features, labels, None, self.bias, self.regparam).solve,
             lambda solution: LinearPredictor(*solution),
         )
 

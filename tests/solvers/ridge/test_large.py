@@ -9,8 +9,8 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from ridgebench.kernel import GaussianKernel
+from ridgebench.solvers.iterative.linear import IterativeRegression
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
-from ridgebench.solvers.ridge.iterative import solve_iteratively
 
 PENALTIES = np.array([1e-3, 0.1, 10.0])
 
@@ -88,11 +88,35 @@ def test_iterated_folds_equal_direct_ones(outputs):
 def test_iterations_reach_the_direct_solution(shape, bias):
     X, Y, weights = random_sparse(*shape, 4)
     roots = np.sqrt(weights)
-    iterated = solve_iteratively(X, Y * roots[:, None], roots, bias, 0.5, steps=2000)
+    iterated = IterativeRegression(X, Y * roots[:, None], roots, bias, 0.5).solve_exactly(2000)
     direct = LinearRidge(X.toarray(), Y, weights, bias == np.inf, bias).solve(0.5)
     for ours, expected in zip(iterated, direct, strict=True):
         assert_allclose(ours, expected, atol=1e-8)
-    assert solve_iteratively(X, Y, None, bias, 0.5, steps=3) is None
+    assert IterativeRegression(X, Y, None, bias, 0.5).solve_exactly(steps=3) is None
+
+
+@pytest.mark.parametrize("shape", [(300, 2000), (2000, 200)])
+@pytest.mark.parametrize("bias", [0.0, np.inf])
+@pytest.mark.parametrize("penalty", [0.0, 1e-12, 0.5])
+def test_iterations_take_the_least_norm(shape, bias, penalty):
+    X, Y, _ = random_sparse(*shape, 4)
+    rows = np.append(np.arange(shape[0] - 1), 0)  # one row twice, with two labels
+    X = sparse.hstack([X, 3 * X[:, :20]], format="csr")[rows]
+    iterated = IterativeRegression(X, Y, None, bias, penalty).solve_exactly(5000)
+    direct = LinearRidge(X.toarray(), Y, None, bias == np.inf, bias).solve(penalty)
+    for ours, expected in zip(iterated, direct, strict=True):
+        assert_allclose(ours, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("bias", [0.0, 1.0, np.inf])
+def test_iterating_beside_a_timestamp_is_exact_or_gives_way(bias):
+    X, Y, weights = random_sparse(1200, 20_000, 8)
+    X = sparse.hstack([X, 1.7e9 + 1e5 * weights[:, None]], format="csr")
+    problem = LinearRidge(X, Y, None, bias == np.inf, bias)
+    first = problem.solve(1.0)
+    problem.penalty_range()  # factorises, after which nothing is iterated
+    for ours, expected in zip(first, problem.solve(1.0), strict=True):
+        assert_allclose(ours, expected, atol=1e-8, rtol=1e-7)
 
 
 @pytest.mark.parametrize("penalty", [0.0, 1.0])

@@ -13,8 +13,6 @@ from ridgebench.support.arrays import Floats
 Operator: TypeAlias = Callable[[Floats], Floats]
 Observer: TypeAlias = Callable[[Floats], None]
 
-# Conjugate gradients stop on the residual relative to the right-hand side.
-_RESIDUAL = 1e-8
 # MINRES stops on the backward error, which is smaller by up to the condition number.
 _BACKWARD_ERROR = 1e-13
 # On a system without a solution it gets no closer than this, and then diverges.
@@ -34,9 +32,28 @@ class _Symmetric(LinearOperator):
         return self.matvec(vector)
 
 
-def conjugate_gradients(apply: Operator, right: Floats, observe: Observer | None = None) -> Floats:
-    """Solve a positive definite system, showing each iterate to `observe`."""
-    return _run(cg, apply, right, _RESIDUAL, None, observe)
+def conjugate_gradients(
+    apply: Operator,
+    right: Floats,
+    tolerance: float,
+    steps: int | None = None,
+    observe: Observer | None = None,
+) -> Floats:
+    """Solve a positive definite system, or return the iterate after `steps` steps.
+
+    The columns of `right` are solved together, each to `tolerance` in its relative residual.
+    """
+    lengths = np.linalg.norm(right, axis=0)
+    units = right / np.where(lengths > 0, lengths, 1.0)
+
+    def solution(flat: Floats) -> Floats:
+        return flat.reshape(right.shape) * lengths
+
+    def system(flat: Floats) -> Floats:
+        return apply(flat.reshape(right.shape)).ravel()
+
+    watch = observe and (lambda flat: observe(solution(flat)))
+    return solution(_run(cg, system, units.ravel(), tolerance, steps, watch))
 
 
 def minimal_residuals(

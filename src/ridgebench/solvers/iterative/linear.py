@@ -1,98 +1,141 @@
 """Linear models by conjugate gradients. Each step costs two products with X."""
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from ridgebench.solvers.iterative.columns import Columns
 from ridgebench.solvers.iterative.krylov import Observer, Operator, conjugate_gradients
-from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.matrices import centred, take_rows
-from ridgebench.support.memory import require_memory
-from ridgebench.support.threads import map_in_threads
+from ridgebench.support.arrays import Floats, Matrix
 
-# A factorisation does about this many multiplications in the time that iterating spends on a
-# stored value, and this many more in the time that its loop spends on nothing.
-_DIRECT_A_VALUE = 2000
-_DIRECT_FREE = 2e7
 # An outlying column has this many times the squares of the 32nd largest.
 _OUTLIER = 100
-_VALUES_A_PART = 2**18
+# With fewer stored values a column than this, long vectors would cost as much as the products.
+_THIN = 4
+# Relative residuals: for a learner that promises iteration, and for one that promises exactness.
+_ROUGH, _EXACT = 1e-8, 1e-12
+# Each column's gradient, relative to its norm and the labels', must end below this.
+_OPTIMALITY = 1e-9
+# A penalty below this share of a column's squares cannot lead scaled iterates to the least norm.
+_FAINT_PENALTY = 1e-5
 
 
-def is_quicker_to_factor(X: Matrix) -> bool:
-    """Tell whether an exact factorisation is quicker than iterating to convergence."""
-    return min(X.shape) ** 2 * max(X.shape) <= _DIRECT_A_VALUE * X.size + _DIRECT_FREE
+class Anchor(NamedTuple):
+    """The term weight·(level − μᵀw)², where μ holds the column means."""
+
+    weight: float
+    level: Floats
 
 
 class IterativeRidge:
     """Solves (XᵀLX + λI)·w = Xᵀb, for a loss matrix L that ignores constants and 1ᵀb = 0.
 
-    L is given as a function, with `strength` the typical size of its diagonal. Since it ignores
-    constants, full columns are shifted to their mean, and an offset costs no digits. Unused columns
-    are dropped, and X stays sparse.
+    L is given as a function. It is a projection, unless `strength` gives the typical size of its
+    diagonal. With a projection, wide and thinly filled X is solved on its short side: w = Xᵀa with
+    (LXXᵀL + λI)·a = b. That result is checked, since large columns can cost it its digits.
 
-    On tall data, columns are scaled to a unit diagonal. On wide data that would lead the iterates
-    out of the row space, so only columns that outweigh a row are. Under early stopping it would
-    change the regularisation, so only outliers are.
+    On the side of the columns, tall data is scaled to a unit diagonal. On wide data that would lead
+    the iterates out of the row space, so only columns that outweigh a row are. Under early stopping
+    it would change the regularisation, so only outliers are.
     """
 
-    def __init__(self, X: Matrix, loss: Operator, penalty: float, strength: float = 1.0) -> None:
-        self._loss, self._penalty, self._width = loss, penalty, X.shape[1]
-        require_memory(
-            6 * self._width, f"A model of {self._width:,} features", "check the feature indices"
-        )
-        self._X, self._used, self._means, squares = _shifted(X)
-        self._squares = strength * squares
-        # The parts follow from the data alone, so sums do not depend on the thread count.
-        room = X.size // max(_VALUES_A_PART, 4 * len(squares)) if sparse.issparse(X) else 1
-        parts = max(count for count in (1, 2, 4, 8) if count <= max(room, 1))
-        cuts = np.linspace(0, X.shape[0], parts + 1).astype(int).tolist()
-        self._rows = list(map(slice, cuts, cuts[1:]))
-        self._parts = [take_rows(self._X, rows) for rows in self._rows]
-        self._transposes = [part.T for part in self._parts]
+    def __init__(
+        self, columns: Columns, loss: Operator, penalty: float, strength: float | None = None
+    ) -> None:
+        self._columns, self._loss, self._penalty = columns, loss, penalty
+        self._squares = columns.squares * (strength or 1.0)
+        rows, width = columns.matrix.shape
+        is_thin = rows < width and columns.matrix.size < _THIN * width
+        self._suits_rows = is_thin and strength is None and penalty > 0
+        self._row_steps = 0
 
     def solve(
-        self, b: Floats, observe: Observer | None = None, anchor: tuple[float, Floats] | None = None
+        self, b: Floats, observe: Observer | None = None, anchor: Anchor | None = None
     ) -> Floats:
-        """Return w, features × outputs. An `anchor` (κ, ȳ) adds κ·(ȳ − μᵀw)², μ the column means.
+        """Return w, features × outputs, to eight digits of the residual, or warn."""
+        if observe is None and self._suits_rows:
+            w = self._on_rows(b, anchor, _ROUGH, len(b))
+            if self._is_optimal(w, b, anchor, 10 * _ROUGH):
+                return self._columns.widened(w)
+        scales = self._scales(is_early_stopping=observe is not None)
+        return self._columns.widened(self._on_columns(b, anchor, scales, _ROUGH, None, observe))
 
-        That term can dwarf the others, so the unknowns are contracted along μ until it does not.
-        """
-        scales = self._scales(is_early_stopping=observe is not None)[:, None]
+    def solve_exactly(self, b: Floats, anchor: Anchor | None, steps: int) -> Floats | None:
+        """Return the w of least norm, or None unless `steps` reach it. L must be a projection."""
+        if self._suits_rows:
+            w = self._on_rows(b, anchor, _EXACT, steps)
+            if self._is_optimal(w, b, anchor, _OPTIMALITY):
+                return self._columns.widened(w)
+        if (steps := steps - self._row_steps) <= 0:
+            return None
+        may_scale = self._penalty > _FAINT_PENALTY * self._squares.max()
+        scales = self._scales(False) if may_scale else np.ones(len(self._squares))
+        w = self._on_columns(b, anchor, scales, _EXACT, steps, None)
+        return self._columns.widened(w) if self._is_optimal(w, b, anchor, _OPTIMALITY) else None
+
+    def _on_columns(
+        self,
+        b: Floats,
+        anchor: Anchor | None,
+        scales: Floats,
+        tolerance: float,
+        steps: int | None,
+        observe: Observer | None,
+    ) -> Floats:
+        """An anchor can dwarf the rest, so unknowns are contracted along μ until it does not."""
+        columns, scales = self._columns, scales[:, None]
         ridge = self._penalty * scales**2
 
         def scaled_system(z: Floats) -> Floats:
-            return scales * self._transposed(self._loss(self._product(scales * z))) + ridge * z
+            fitted = self._loss(columns.times(scales * z))
+            return scales * columns.transposed_times(fitted) + ridge * z
 
         system: Operator = scaled_system
-        right = scales * self._transposed(b)
+        right = scales * columns.transposed_times(b)
         contract: Operator = lambda z: z  # noqa: E731
-        means = scales * self._means[:, None]
-        if anchor is not None and means.any():
+        if anchor is not None and columns.means.any():
+            means = scales * columns.means[:, None]
             system, right, contract = _anchored(system, right, means, *anchor)
-        # Outputs are solved together, each to its own relative accuracy.
-        lengths = np.linalg.norm(right, axis=0)
-        lengths[lengths == 0] = 1.0
+        watch = observe and (lambda z: observe(columns.widened(scales * contract(z))))
+        return scales * contract(conjugate_gradients(system, right, tolerance, steps, watch))
 
-        def weights(flat: Floats) -> Floats:
-            result = np.zeros((self._width, len(lengths)))
-            result[self._used] = scales * contract(flat.reshape(right.shape)) * lengths
-            return result
+    def _on_rows(self, b: Floats, anchor: Anchor | None, tolerance: float, steps: int) -> Floats:
+        """The anchor is one more row, √weight·μ. Rows are scaled to about a unit diagonal."""
+        columns, loss = self._columns, self._loss
+        weight, level = anchor or (0.0, np.zeros(b.shape[1]))
+        last = math.sqrt(weight) * columns.means[:, None]
+        cross, corner = loss(columns.times(last)), np.vdot(last, last)
+        products, sizes = columns.row_products()
+        scales = (np.append(sizes, corner)[:, None] + self._penalty) ** -0.5
 
-        solution = conjugate_gradients(
-            lambda flat: system(flat.reshape(right.shape)).ravel(),
-            (right / lengths).ravel(),
-            None if observe is None else lambda flat: observe(weights(flat)),
-        )
-        return weights(solution)
+        def system(z: Floats) -> Floats:
+            self._row_steps += 1
+            a = scales * z
+            result = self._penalty * a
+            result[:-1] += loss(products(loss(a[:-1])))
+            if weight:
+                result[:-1] += cross * a[-1]
+                result[-1] += cross[:, 0] @ a[:-1] + corner * a[-1]
+            return scales * result
 
-    def at_mean(self, weights: Floats) -> Floats:
-        """Return μᵀw."""
-        return self._means @ weights[self._used]
+        right = scales * np.vstack([b, math.sqrt(weight) * level])
+        a = scales * conjugate_gradients(system, right, tolerance, steps)
+        return columns.transposed_times(loss(a[:-1])) + last * a[-1]
+
+    def _is_optimal(self, w: Floats, b: Floats, anchor: Anchor | None, limit: float) -> bool:
+        columns = self._columns
+        gradient = columns.transposed_times(b - self._loss(columns.times(w))) - self._penalty * w
+        squares, labels = self._squares + self._penalty, np.square(b).sum(axis=0)
+        if anchor is not None:
+            gradient += anchor.weight * columns.means[:, None] * (anchor.level - columns.means @ w)
+            squares += anchor.weight * columns.means**2
+            labels += anchor.weight * anchor.level**2
+        return bool((gradient**2 <= limit**2 * labels * squares[:, None]).all())
 
     def _scales(self, is_early_stopping: bool) -> Floats:
-        squares, (rows, width) = self._squares, self._X.shape
+        squares, (rows, width) = self._squares, self._columns.matrix.shape
         floor = 0.0
         if is_early_stopping and width:
             floor = _OUTLIER * np.partition(squares, max(width - 32, 0))[max(width - 32, 0)]
@@ -102,42 +145,47 @@ class IterativeRidge:
                 floor = 2 * np.minimum(squares, floor).sum() / rows
         return 1 / np.sqrt(np.maximum(squares, floor) + self._penalty)
 
-    def _product(self, weights: Floats) -> Floats:
-        parts = map_in_threads(lambda part: part @ weights, self._parts)
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def _transposed(self, values: Floats) -> Floats:
-        parts = map_in_threads(
-            lambda k: self._transposes[k] @ values[self._rows[k]], range(len(self._rows))
-        )
-        return sum(parts[1:], parts[0])
+class IterativeRegression:
+    """Minimises Σ wᵢ·(yᵢ − xᵢᵀw − b)² + λ(‖w‖² + b²/bias), where `bias` may be 0 or ∞.
 
-
-def fit_with_bias(
-    X: Matrix,
-    Y: Floats,
-    penalty: float,
-    bias: float,
-    observe: Callable[[tuple[Floats, Floats]], None] | None = None,
-) -> tuple[Floats, Floats]:
-    """Return the w and b that minimise ‖Y − Xw − b‖² + λ(‖w‖² + b²/bias).
-
-    The best b for a given w is s·(ȳ − μᵀw), with s = n·bias/(n·bias + λ). What remains is the loss
-    on centred data plus κ·(ȳ − μᵀw)², with κ = n(1 − s).
+    `targets` are the labels times `roots`, the roots of the weights, whose sum is n. The best b for
+    a given w is s·(ȳ − μᵀw), with s = n·bias/(n·bias + λ). What remains is the loss on centred data
+    plus the anchor n(1 − s)·(ȳ − μᵀw)².
     """
-    rows, level = len(Y), Y.mean(axis=0)
-    total = rows * bias + penalty
-    problem = IterativeRidge(X, centred, penalty)
 
-    def with_offset(weights: Floats) -> tuple[Floats, Floats]:
-        return weights, rows * bias / total * (level - problem.at_mean(weights))
+    def __init__(
+        self, X: Matrix, targets: Floats, roots: Floats | None, bias: float, penalty: float
+    ) -> None:
+        constant = np.ones((len(targets), 1)) if roots is None else roots[:, None]
+        total = float(np.vdot(constant, constant))
+        shares = constant[:, 0] / total
 
-    weights = problem.solve(
-        centred(Y),
-        None if observe is None else lambda weights: observe(with_offset(weights)),
-        anchor=(rows * penalty / total, level),
-    )
-    return with_offset(weights)
+        def centred(values: Floats) -> Floats:
+            return values - constant * (shares @ values)
+
+        kept = penalty / (total * bias + penalty) if bias else 1.0
+        self._absorbed = 1 / (1 + penalty / (total * bias)) if bias else 0.0
+        # Twice, so that large labels leave nothing along the constant.
+        self._level, self._labels = shares @ targets, centred(centred(targets))
+        self._anchor = Anchor(total * kept, self._level) if kept else None
+        self._columns = Columns(X, roots)
+        self._problem = IterativeRidge(self._columns, centred, penalty)
+
+    def solve(
+        self, observe: Callable[[tuple[Floats, Floats]], None] | None = None
+    ) -> tuple[Floats, Floats]:
+        """Return w and b, and show each iterate to `observe`."""
+        watch = None if observe is None else lambda w: observe(self._with_offsets(w))
+        return self._with_offsets(self._problem.solve(self._labels, watch, self._anchor))
+
+    def solve_exactly(self, steps: int) -> tuple[Floats, Floats] | None:
+        """Return w and b, or None unless `steps` reach the optimum."""
+        w = self._problem.solve_exactly(self._labels, self._anchor, steps)
+        return None if w is None else self._with_offsets(w)
+
+    def _with_offsets(self, w: Floats) -> tuple[Floats, Floats]:
+        return w, self._absorbed * (self._level - self._columns.at_mean(w))
 
 
 def _anchored(
@@ -146,9 +194,9 @@ def _anchored(
     """Add weight·(level − meansᵀz)² and substitute z = Tu, where T shrinks only along `means`."""
     length = np.linalg.norm(means)
     direction = means / length
-    curvature = np.vdot(direction, system(direction))
+    curvature = max(np.vdot(direction, system(direction)), 0.0)
     factor = np.sqrt(curvature / (curvature + weight * length**2))
-    factor = 1.0 if factor > 0.1 else factor  # a mild term is not worth the substitution
+    factor = factor if 0 < factor <= 0.1 else 1.0  # a mild term is not worth the substitution
     removed, added = (1 - factor) * direction, weight * (factor * length) ** 2 * direction
 
     def contract(u: Floats) -> Floats:
@@ -158,29 +206,3 @@ def _anchored(
         return contract(system(contract(u))) + added * (direction.T @ u)
 
     return whole, contract(right) + weight * factor * means * level, contract
-
-
-def _shifted(X: Matrix) -> tuple[Matrix, Indices | slice, Floats, Floats]:
-    """Return X with its full columns centred, the columns kept, their means and their spreads."""
-    rows, width = X.shape
-    if isinstance(X, np.ndarray):
-        shifted = centred(X)
-        return shifted, slice(None), X.mean(axis=0), np.einsum("ij,ij->j", shifted, shifted)
-    columns, values = X.indices, X.data
-    used: Indices | slice = slice(None)
-    counts = np.bincount(columns, minlength=width)
-    if 0 < np.count_nonzero(counts) < 0.8 * width:
-        used = counts.nonzero()[0]
-        columns = (np.cumsum(counts > 0, dtype=columns.dtype) - 1)[columns]
-        counts, width = counts[used], np.count_nonzero(counts)
-
-    def matrix(entries: Floats) -> Matrix:
-        return sparse.csr_array((entries, columns, X.indptr), shape=(rows, width))
-
-    ones = np.ones(rows)
-    means = ones @ matrix(values) / rows
-    shifts = np.where(counts == rows, means, 0.0)
-    if shifts.any():
-        values = values - shifts[columns]
-    squares = ones @ matrix(values**2) - rows * (means - shifts) ** 2
-    return matrix(values), used, means, squares.clip(min=0)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ridgebench.solvers.iterative.budget import USUAL_STEPS, affordable_steps
 from ridgebench.solvers.ridge.basis import orthonormalise
 from ridgebench.solvers.ridge.features import Features
 from ridgebench.solvers.ridge.primal import Primal
@@ -37,7 +38,8 @@ class LinearRidge(RidgeProblem):
         )
         super().__init__(X, Y, weights, intercept)
         self._bias = math.inf if intercept else bias
-        self._may_iterate = is_truly_sparse(X)
+        # Iterating may cost as much in all as the direct route, which serves later calls too.
+        self._steps: int | None = None if is_truly_sparse(X) else 0
 
     def restricted(self, rows: Indices) -> "LinearRidge":
         weights = None if self.weights is None else self.weights[rows]
@@ -65,18 +67,20 @@ class LinearRidge(RidgeProblem):
         return coefficients, self._means - means @ coefficients
 
     def _make_route(self) -> Route:
-        self._may_iterate = False
+        self._steps = 0
         rows, columns = self.points.shape
         route = Primal if columns < rows else Wide
         return route(self.points, self._targets, self._roots, self._bias)
 
     def _solve_centred(self, penalty: float) -> tuple[Floats, Floats]:
-        if self._may_iterate:
-            from ridgebench.solvers.ridge.iterative import affordable_steps, solve_iteratively
+        if self._steps is None:
+            self._steps = affordable_steps(self.points, self.Y.shape[1])
+        if (steps := self._steps) >= USUAL_STEPS:
+            from ridgebench.solvers.iterative.linear import IterativeRegression
 
-            problem = self.points, self._targets, self._roots, self._bias
-            steps = affordable_steps(self.points, self.Y.shape[1])
-            if steps and (solution := solve_iteratively(*problem, penalty, steps)):
+            self._steps -= USUAL_STEPS
+            data = self.points, self._targets, self._roots, self._bias
+            if solution := IterativeRegression(*data, penalty).solve_exactly(steps):
                 return solution
         return self._route.solve(penalty)
 
