@@ -38,10 +38,12 @@ def eigenpairs(K: Floats, largest_entry: float = 0.0, skipped: int = 0) -> Eigen
     """
     with blas_threads_for(len(K)):
         values, vectors = np.linalg.eigh(K)
-    rounding = EPSILON * max(values[-1], math.sqrt(len(K)) * largest_entry, 0.0)
-    floor = max(8 * rounding, -2 * values[skipped]) if skipped < len(K) else 0.0
+    rounding = EPSILON * max(values.item(-1), math.sqrt(len(K)) * largest_entry)
+    if skipped == len(K) or values[skipped] > 8 * rounding:
+        return Eigenpairs(values, vectors, skipped, 0.0)
+    floor = max(8 * rounding, -2 * values[skipped])
     start = int(values.searchsorted(floor, "right"))
-    if start in (skipped, len(K)):
+    if start == len(K):
         return Eigenpairs(values, vectors, start, 0.0)
     if values[start] < _RANK_GAP * floor:
         return Eigenpairs(values, vectors, start, math.inf)

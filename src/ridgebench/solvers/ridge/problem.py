@@ -84,7 +84,7 @@ class RidgeProblem(ABC):
         results = family.hold_out(folds, penalties)
         for fold, predictions in zip(folds, results, strict=True):
             self._unscaled(predictions, fold)
-            if (fragile := np.isnan(predictions[:, 0, 0])).any():
+            if np.count_nonzero(fragile := np.isnan(predictions[:, 0, 0])):
                 predictions[fragile] = self.hold_out_fragile(family, fold, penalties[fragile])
         return results
 

@@ -125,6 +125,6 @@ def solve_unless_fragile(systems: Floats, rights: Floats, scale: float | None = 
     floors = FRAGILE * (scale or diagonals)
     if failures := solve_each(systems, rights):
         rights[failures] = np.nan
-    if (fragile := diagonals**2 < floors).any():
+    if np.count_nonzero(fragile := diagonals * diagonals < floors):
         rights[fragile.any(axis=1)] = np.nan
     return rights

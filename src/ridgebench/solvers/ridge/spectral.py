@@ -49,6 +49,7 @@ class Spectral(Residuals):
         self._base = float(not self.is_square)
         self._rows_served = 0
         self._refined: _Refined | None = None
+        self._latest_grid: tuple[bytes, Floats, Floats] | None = None
 
     def apply(self, penalty: float, values: Floats) -> Floats:
         along = self.basis.transposed_times(values)
@@ -130,14 +131,18 @@ class Spectral(Residuals):
 
     def _hold_out_each(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         self._will_serve(sum(map(len, folds)))
-        gains = self._gains(penalties[:, None])
-        roots = np.sqrt(np.abs(gains))[:, None]
+        if (latest := self._latest_grid) is None or latest[0] != penalties.tobytes():
+            gains = self._gains(penalties[:, None])
+            latest = self._latest_grid = penalties.tobytes(), gains, np.sqrt(abs(gains))[:, None]
+        _, gains, roots = latest
 
         def predict(fold: Indices) -> Floats:
             if self._base and len(fold) > self.basis.rank > 0:
                 return self._retrain(fold, penalties)
             U, labels = self.basis.rows(fold), self.targets[fold]
-            residuals = _fitted(U, gains, self.along) + self._base * labels
+            residuals = _fitted(U, gains, self.along)
+            if self._base:
+                residuals += labels
             for part in row_blocks(len(penalties), max(U.size, len(U) ** 2), least=1):
                 scaled = U * roots[part]
                 systems = scaled @ scaled.transpose(0, 2, 1)

@@ -73,7 +73,9 @@ def keeps_null_part(penalty: float, largest: float) -> bool:
 def kernel_spectrum(K: Floats) -> Spectrum:
     """Decompose a kernel matrix in O(n³)."""
     values, vectors, start, noise = eigenpairs(K, K.diagonal().max())
-    if not start or noise == math.inf:
+    if not start:
+        return Spectrum(vectors, values)
+    if noise == math.inf:
         return Spectrum(vectors, values.clip(min=0))
     spectrum = Spectrum(np.ascontiguousarray(vectors[:, start:]), values[start:], noise)
     spectrum.outside_diagonal = squared_row_norms(vectors[:, :start])
