@@ -50,6 +50,11 @@ def test_a_row_on_both_sides_of_a_split_is_refused():
         make_splits([([0, 1, 2], [2, 3])], np.eye(4), np.arange(4), None, classifier=False)
 
 
+def test_equal_sides_give_training_scores():
+    splits = make_splits([([0, 2], [0, 2])], np.eye(4), np.arange(4), None, classifier=False)
+    assert as_lists(splits) == [([0, 2], [0, 2])]
+
+
 def test_rounding_does_not_break_a_tie():
     assert choose(np.array([-2, -1 - 1e-15, -1]), np.ones(3)) == 1
     assert choose(np.array([-2, -1 - 1e-10, -1]), np.ones(3)) == 2

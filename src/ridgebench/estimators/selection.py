@@ -20,7 +20,12 @@ class Split(NamedTuple):
     def is_complete(self, rows: int) -> bool:
         """Tell whether every one of the rows is on exactly one side."""
         counts = np.bincount(np.concatenate(self), minlength=rows)
-        return bool((counts == 1).all())
+        return not np.count_nonzero(counts != 1)
+
+    def leaks(self, rows: int) -> bool:
+        """Tell whether the sides share a row. Equal sides do not count: they ask for just that."""
+        shared = np.count_nonzero(np.bincount(self.test, minlength=rows)[self.train])
+        return bool(shared) and not np.array_equal(*self)
 
 
 def make_splits(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) -> list[Split]:
@@ -48,8 +53,11 @@ def make_splits(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) ->
     splits = [Split(_as_rows(train, rows), _as_rows(test, rows)) for train, test in pairs]
     if not splits:
         raise ValueError("cv gave no splits")
-    if any(np.count_nonzero(np.bincount(s.test, minlength=rows)[s.train]) for s in splits):
-        raise ValueError("cv puts a row on both sides of a split, so it would not be held out")
+    if any(split.leaks(rows) for split in splits):
+        raise ValueError(
+            "cv puts a row on both sides of a split, so it would not be held out; "
+            "for training scores, give the same rows as both sides"
+        )
     if groups is not None and any(np.isin(groups[s.test], groups[s.train]).any() for s in splits):
         raise ValueError(
             "cv puts rows of one group on both sides of a split; "

@@ -46,7 +46,7 @@ def _take_large_routes() -> None:
     """Reach the loops that only large inputs, or many folds and penalties at once, are sent to."""
     generator = np.random.default_rng(0)
     X, y = generator.normal(size=(2100, 128)), np.arange(2100) % 2
-    for cv in (None, 5):
+    for cv in (None, 2, 10):
         estimators.KernelRidgeCV(gammas=[0.01], cv=cv).fit(X[:500], y[:500])
     for matrix in (X, np.asfortranarray(X)):
         thin_product(X[:, :2].T, matrix)

@@ -20,11 +20,13 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"reassoc", "contract", "nsz"},
     "no_cfunc_wrapper": True,
 }
-compiled: Any = numba.njit(cache=True, **_OPTIONS)
+# Untyped, since numba's own annotations leave out some of its options.
+njit: Any = numba.njit
+compiled: Any = njit(cache=True, **_OPTIONS)
 # For functions that only compiled code calls: leaving out the wrapper shortens compilation.
-internal: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS)
+internal: Any = njit(no_cpython_wrapper=True, **_OPTIONS)
 # For the innermost loops, which allocate nothing: counting references would outlast their work.
-inlined: Any = numba.njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
+inlined: Any = njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
 
 _UPPER, _PLAIN = ord("U"), ord("N")
 # Relative to the diagonal: enough to carry a singular matrix through rounding.

@@ -6,11 +6,12 @@ Calls to the C library do not, and take most of the time of a Gaussian kernel or
 import math
 from typing import Any
 
-import numba
 import numpy as np
 
+from ridgebench.support.compiled import njit
+
 # The order of the operations matters here, so only fused multiply-adds are allowed.
-_in_order: Any = numba.njit(
+_in_order: Any = njit(
     no_cpython_wrapper=True,
     no_cfunc_wrapper=True,
     forceinline=True,

@@ -76,8 +76,7 @@ def linear_values(X: Matrix, weights: Floats, offsets: Any) -> Floats:
         values = _sparse_product(X, weights)
         if not math.isfinite(sum_of_squares(values)):
             require_finite(X.data, "X")
-    # Some BLAS libraries skip the columns whose weight is zero.
-    elif X.size < COMPILED_FROM or weights.size >= len(weights) ** 2 or not weights.all():
+    elif X.size < COMPILED_FROM or not _product_can_stand_in(weights):
         require_finite(X, "X")
         values = X.dot(weights) if X.flags.forc else X @ weights
     else:
@@ -130,8 +129,17 @@ class _SplitColumns:
         return out
 
 
+def _product_can_stand_in(weights: Floats) -> bool:
+    """Tell whether a dense product is smaller than X and sure to show its NaN and infinities."""
+    features = len(weights)
+    outputs = weights.size // features
+    # Some BLAS libraries skip the columns whose weight is zero.
+    return outputs < features and bool(weights.all())
+
+
 def _sparse_product(X: Matrix, weights: Floats) -> Floats:
-    if X.nnz < COMPILED_FROM or weights.size > len(weights):
+    is_one_weight_a_column = weights.size == len(weights) == X.shape[1]
+    if X.nnz < COMPILED_FROM or not is_one_weight_a_column:
         return X @ weights
     from ridgebench.support.loops import sparse_times_vector
 
