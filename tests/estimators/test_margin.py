@@ -232,3 +232,19 @@ def test_bad_arguments_are_named(model, name):
 def test_large_dense_data_that_is_mostly_zero(model):
     X, y = sample(3000, 80, density=0.05)
     assert violation(clone(model).fit(X.toarray(), y), X, y) < 1e-4
+
+
+def words(rows, columns):
+    """Return rows in which a few columns are common and most occur once."""
+    random = np.random.default_rng(0)
+    places = np.repeat(np.arange(rows), 20), (columns * random.random(20 * rows) ** 4).astype(int)
+    X = sparse.csr_array((random.random(20 * rows) / 2, places), (rows, columns))
+    return X, 1 * (X[:, :50] @ random.normal(size=50) + random.normal(size=rows) / 3 > 0)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression("l1", C=300), LinearSVC(C=1e4)], ids=repr)
+def test_rare_columns_under_a_weak_penalty(model):
+    X, y = words(2000, 20000)
+    model = clone(model).fit(X, y)
+    assert model.n_iter_ < 30
+    assert violation(model, X, y) < 1e-2

@@ -53,7 +53,7 @@ class LogisticRegression(_Probabilities, MarginClassifier):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        if np.ndim(self.l1_ratio):
+        if np.asarray(self.l1_ratio).ndim:
             raise ValueError(f"l1_ratio must be one number, got {self.l1_ratio!r}")
         (l1_ratio,) = _l1_ratios(self.penalty, self.l1_ratio, "l1_ratio")
         if self.penalty is None and self.C not in (1.0, np.inf):

@@ -24,7 +24,7 @@ def pack_coefficients(
         class_pairs(classes), members, coefficients, strict=True
     ):
         table[np.where(codes[rows] == first, second - 1, first), rows] = values
-    support = table.any(axis=0).nonzero()[0]
+    support = np.flatnonzero(table.any(axis=0))
     support = support[codes[support].argsort(kind="stable")]
     return support, table[:, support]
 

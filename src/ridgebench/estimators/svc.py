@@ -96,7 +96,7 @@ class SVC(Classifier):
             np.empty((0, 0)) if self.kernel == "precomputed" else X[self.support_]
         )
         self.intercept_ = np.array([dual.offset for dual in duals])
-        vars(self).pop("coef_", None)
+        self.__dict__.pop("coef_", None)
         if self.kernel == "linear":
             unpacked = pair_coefficients(self.dual_coef_, self.n_support_)
             self.coef_ = dense(rows[self.support_].T @ unpacked).T

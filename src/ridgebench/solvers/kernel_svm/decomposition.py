@@ -87,7 +87,7 @@ def _working_set(
         return np.arange(count)
     can_rise, can_fall = beta < upper, beta > lower
     chosen = can_rise & can_fall
-    free = np.count_nonzero(chosen)
+    free = int(np.count_nonzero(chosen))
     new = max(_NEW_ROWS, free // 3)
     if count <= min(1.2 * (free + new), largest):
         return np.arange(count)

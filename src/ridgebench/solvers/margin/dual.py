@@ -1,7 +1,7 @@
 """Coordinate ascent on a linear SVM's dual, which gives Newton's method a good start.
 
 On wide data Newton's method drops rows from the margin only a few at a time, and this finds the
-support vectors in a few passes (Hsieh and others, 2008). It proves nothing: Newton's test does.
+support vectors in a few passes (Hsieh and others, 2008). It proves nothing: a test follows.
 """
 
 import numpy as np
@@ -38,7 +38,7 @@ def dual_ascent(
     while visits < passes * count:
         visits += active + 10
         w[last] += 0.5 * mobility * balance
-        threshold, worst, position = worst, 0.0, 0
+        threshold, worst, position, shortfall = worst, 0.0, 0, 0.0
         while position < active:
             state = (state * 48271) % 2147483647  # a fixed shuffle: sorted rows converge slowly
             drawn = position + (state * (active - position) >> 31)
@@ -53,7 +53,7 @@ def dual_ascent(
                     active, position = active - 1, position - 1
                     order[position], order[active] = order[active], i
                 continue
-            worst = max(worst, abs(slope))
+            worst, shortfall = max(worst, abs(slope)), shortfall + softness * alphas[i]
             alpha = min(
                 max(alphas[i] - slope / (norms[i] + mobility + softness + 1e-300), 0.0), cap
             )
@@ -62,7 +62,8 @@ def dual_ascent(
             add_row(rows, i, move, w, 0)
             if intercept:
                 w[last], balance = offset + mobility * move, balance + move
-        if worst < (1e-7 if is_hinge else 2e-3):
+        # The squared hinge's margins matter on the scale of their own shortfall from 1.
+        if worst <= (1e-8 if is_hinge else 1e-3 * shortfall / max(active, 1)):
             if threshold == np.inf:
                 return
             active, worst = usable, np.inf

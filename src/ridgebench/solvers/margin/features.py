@@ -38,6 +38,7 @@ class Features:
             return
         X = X.toarray() if sparse.issparse(X) else X
         self._centre = np.ones(count) @ X / count if intercept else np.zeros(self.width)
+        shift: Floats | float
         if rotate and self.width > max(1.5 * count, 64) and count <= _MOST_ROTATED_ROWS:
             X, shift = self._rotated(X - self._centre), 0.0
         else:

@@ -16,8 +16,8 @@ def automatic_grid(
 
     Let vⱼ be column j's weighted sum of squares, about its mean if there is an intercept. The
     squared penalty holds coefficient j back while C·vⱼ < 1, so its grid runs from 0.1/max v to
-    10⁴/v′, where v′ is the lower quartile: columns of small scale get their turn. The L1 penalty's
-    grid starts where the first coefficient leaves zero, and spans 10³·√(max v/v′).
+    10·max(n, 1000)/v′, where v′ is the lower quartile: columns of small scale get their turn. The
+    L1 penalty's grid starts where the first coefficient leaves zero, and spans 10³·√(max v/v′).
     """
     intercept = problems[0].intercept
     total, sums = weights.sum(), X.T @ weights
@@ -36,7 +36,7 @@ def automatic_grid(
     steepest = _SLOPES[problems[0].loss] * np.abs(X.T @ (weights[:, None] * residuals)).max()
     ends = []
     for problem in problems:
-        low, high = 0.1 / largest, 1e4 / small
+        low, high = 0.1 / largest, 10 * max(np.count_nonzero(weights), 1000) / small
         if problem.l1_ratio and steepest:
             first = problem.l1_ratio / steepest
             last = 1e3 * first * np.sqrt(largest / small)

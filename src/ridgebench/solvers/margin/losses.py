@@ -13,6 +13,7 @@ from ridgebench.support.compiled import compiled, internal
 from ridgebench.support.elementary import exp_below_zero, log1p_below_one
 
 RAMP, LOGISTIC, MULTINOMIAL = range(3)
+_SAME = 1 + 1e-13
 
 
 class Loss(NamedTuple):
@@ -120,6 +121,7 @@ def line_search(
     loss: Loss,
     point: Point,
     change: Floats,
+    before: float,
     descent: float,
     linear: float,
     quadratic: float,
@@ -127,14 +129,20 @@ def line_search(
 ) -> tuple[float, float]:
     """Move `point` to about the minimum of loss(t) + linear·t + quadratic·t²/2 on (0, longest].
 
-    `descent` is minus the slope at 0. Newton's method on the slope, kept inside a bracket, compares
-    no values and so works down to rounding. Return the step and the loss.
+    At 0 the loss is `before` and the slope is −`descent`. Newton's method on the slope, kept inside
+    a bracket, works down to rounding. Return the step and the loss.
     """
     low, high, step = 0.0, np.inf, 1.0
     for trial in range(60):
         value, first, second = evaluate(loss, point, change, step)
         first += linear + step * quadratic
-        if abs(first) <= 0.1 * descent or (first < 0 and step == longest) or trial == 59:
+        # A loss that levels off has a small slope far past its minimum too.
+        has_fallen = first <= 0 or value + step * (linear + step * quadratic / 2) <= before * _SAME
+        if (
+            (has_fallen and abs(first) <= 0.1 * descent)
+            or (first < 0 and step == longest)
+            or trial == 59
+        ):
             break
         if first < 0:
             low = step
@@ -143,7 +151,7 @@ def line_search(
         if high - low <= 1e-3 * low:
             break
         step = min(step - first / (second + quadratic), 10 * step, longest)
-        if not low < step < high:
+        if not low < step < 0.9 * high + 0.1 * low:
             step = (low + high) / 2 if low else high / 4
     for c in range(len(change)):
         for i in range(change.shape[1]):

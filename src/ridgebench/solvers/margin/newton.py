@@ -115,7 +115,9 @@ def newton_path(
                 linear += ridge[j] * w[j] * direction[j]
                 quadratic += ridge[j] * direction[j] * direction[j]
             multiply(rows, direction, change)
-            step, value = line_search(loss, point, change, descent, linear, quadratic, np.inf)
+            step, value = line_search(
+                loss, point, change, value, descent, linear, quadratic, np.inf
+            )
             add_scaled(w, step, direction)
             # Another step than 1 means that the quadratic model, and so the decrement, was off.
             if (decrement <= tol and (step == 1 or was_small)) or objective < least:

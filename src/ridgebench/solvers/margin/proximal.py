@@ -3,7 +3,15 @@
 import numpy as np
 
 from ridgebench.solvers.box import descend_in_box
-from ridgebench.solvers.margin.losses import RAMP, Loss, Point, evaluate, line_search
+from ridgebench.solvers.margin.losses import (
+    LOGISTIC,
+    MULTINOMIAL,
+    RAMP,
+    Loss,
+    Point,
+    evaluate,
+    line_search,
+)
 from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.compiled import add_scaled, compiled, inlined, internal
@@ -37,6 +45,7 @@ def proximal_newton(
         free = _working_set(w, gradient, lasso)
         if not len(free):
             return steps, 0.0
+        _damp(loss, point, min(max(np.sqrt(decrement), 1e-3), 0.1))
         old, new, bends, kinks = w[free], w[free], ridge[free], lasso[free]
         outputs, columns = np.divmod(free, width)
         used = np.flatnonzero(np.bincount(columns))
@@ -61,7 +70,7 @@ def proximal_newton(
         if descent > 1e-16 * objective:
             multiply(part_rows, direction, change)
             linear, quadratic = (bends * old) @ move + chord, (bends * move) @ move
-            step, value = line_search(loss, point, change, descent, linear, quadratic, 1.0)
+            step, value = line_search(loss, point, change, value, descent, linear, quadratic, 1.0)
             w[free] = new if step == 1 else old + step * move
         # A piecewise quadratic model, or one that the search did not follow, needs a second look.
         is_confirmed = was_small or (step == 1 and loss.kind != RAMP)
@@ -72,10 +81,18 @@ def proximal_newton(
     return steps, decrement
 
 
+def _damp(loss: Loss, point: Point, share: float) -> None:
+    """Give badly misclassified rows some curvature; with none, the model has no bottom."""
+    if loss.kind == LOGISTIC:
+        np.maximum(point.curvatures, share * np.abs(point.slopes), out=point.curvatures)
+    elif loss.kind == MULTINOMIAL:  # move the probabilities towards the row's own class
+        point.curvatures[:] -= share * point.slopes / np.where(loss.weights, loss.weights, 1.0)
+
+
 def _working_set(w: Floats, gradient: Floats, lasso: Floats) -> Indices:
     is_free = (w != 0) | (lasso == 0)
     violators = np.flatnonzero((np.abs(gradient) > lasso) & ~is_free)
-    room = max(_LEAST_GROWTH, np.count_nonzero(is_free))
+    room = max(_LEAST_GROWTH, int(np.count_nonzero(is_free)))
     if len(violators) > room:
         violators = violators[np.argpartition(-np.abs(gradient[violators]), room)[:room]]
     is_free[violators] = True

@@ -28,7 +28,12 @@ def support_vector_path(problem: Problem, X: Matrix, loss: Loss, Cs: Floats) -> 
         if k:
             w = np.where(penalised, X.T @ (alphas * loss.targets), w)
         dual_ascent(rows, loss, C, problem.intercept, passes, alphas, w)
-        if problem.loss == "hinge":
+        gap = np.inf
+        if is_wide(X):
+            best, gap = _duality_gap(problem, X, loss, C, alphas, w)
+        if gap <= _goal(problem):
+            w, path.steps[k], path.optimality[k] = best, 1, gap
+        elif problem.loss == "hinge":
             w, path.steps[k], path.optimality[k] = _hinge(problem, X, loss, C, alphas, w)
         else:
             (w,), (path.steps[k],), (path.optimality[k],) = problem.newton(
@@ -36,6 +41,40 @@ def support_vector_path(problem: Problem, X: Matrix, loss: Loss, Cs: Floats) -> 
             )
         path.solutions[k] = w
     return path
+
+
+def _goal(problem: Problem) -> float:
+    """Newton's method ends a step beyond its tolerance; a duality gap aims as far."""
+    return max(problem.tol / 100, min(problem.tol, 1e-12))
+
+
+def _duality_gap(
+    problem: Problem, X: Matrix, loss: Loss, C: float, alphas: Floats, w: Floats
+) -> tuple[Floats, float]:
+    """Return w or a better multiple of it, and its relative gap to the balanced multipliers."""
+    costs, penalised = C * loss.weights, problem.penalised(len(w))
+    if problem.intercept:
+        is_positive = loss.targets > 0
+        totals = np.maximum(np.bincount(is_positive, alphas, 2), 1e-300)
+        alphas = alphas * (totals.min() / totals)[is_positive.view(np.uint8)]
+    dual = alphas.sum() - penalised @ (X.T @ (alphas * loss.targets)) ** 2 / 2
+    if problem.loss == "squared_hinge":
+        dual -= alphas @ (alphas / np.where(costs, costs, 1.0)) / 4
+    best, primal = _primal(problem, costs, loss.targets * (X @ w), w)
+    return best, abs(1 - dual / primal)
+
+
+def _primal(problem: Problem, costs: Floats, margins: Floats, w: Floats) -> tuple[Floats, float]:
+    """Return the better of w and a slight stretch of it, with its objective.
+
+    A huge C magnifies the rounding of margins that equal 1, and the stretch clears it.
+    """
+    stretches = np.array([1.0, 1 + max(_goal(problem) / 4, EPSILON)])
+    losses = np.maximum(1 - np.outer(stretches, margins), 0) ** (
+        1 if problem.loss == "hinge" else 2
+    )
+    objectives = problem.penalised(len(w)) @ w**2 / 2 * stretches**2 + losses @ costs
+    return w * stretches[objectives.argmin()], objectives.min()
 
 
 def _hinge(
@@ -47,27 +86,19 @@ def _hinge(
     so the dual objective is ‖w‖²/2 + Σᵢ costᵢ·aᵢ·(1 − marginᵢ). Update `alphas`, and return the
     solution, the rounds and the duality gap as a share of the objective.
     """
-    costs, penalised = C * loss.weights, problem.penalised(len(w))
+    costs, penalised, goal = C * loss.weights, problem.penalised(len(w)), _goal(problem)
     multipliers = alphas / np.where(costs, costs, 1.0)
     # Multipliers far below 1, as under a hard margin, need steps of their own size.
-    stiffness = min(max(30 * multipliers.max(), 1e-100), 2.0) if multipliers.any() else 1.0
-    # Newton's method ends a step beyond its tolerance; aim as far here.
-    goal = max(problem.tol / 100, min(problem.tol, 1e-12))
-    inner, rounds, gap = problem._replace(tol=goal / 4), 0, np.inf
-    best = w
+    stiffness = min(30 * multipliers.max(), 2.0) or 1.0
+    inner, rounds, gap, best = problem._replace(tol=goal / 4), 0, np.inf, w
     while gap > goal and rounds < problem.max_iter:
         loss = loss._replace(shifts=multipliers, stiffness=stiffness)
         (w,), _, (decrement,) = inner.newton(X, loss, np.array([C]), w)
-        margins, penalty = loss.targets * (X @ w), penalised @ w**2 / 2
+        margins = loss.targets * (X @ w)
         multipliers = np.clip(multipliers + stiffness * (1 - margins), 0.0, 1.0)
-        dual = penalty + (costs * multipliers) @ (1 - margins)
-        # A huge C magnifies the rounding of margins that equal 1; a slight stretch clears it.
-        stretches = np.array([1.0, 1 + max(goal / 4, EPSILON)])
-        primals = penalty * stretches**2 + np.maximum(1 - np.outer(stretches, margins), 0) @ costs
-        best, gap = w * stretches[primals.argmin()], decrement + abs(1 - dual / primals.min())
-        stiffness, rounds = (
-            min(5 * stiffness, _STIFFEST * multipliers.max() or stiffness),
-            rounds + 1,
-        )
+        dual = penalised @ w**2 / 2 + (costs * multipliers) @ (1 - margins)
+        best, primal = _primal(problem, costs, margins, w)
+        gap, rounds = decrement + abs(1 - dual / primal), rounds + 1
+        stiffness = min(5 * stiffness, _STIFFEST * multipliers.max() or stiffness)
     alphas[:] = costs * multipliers
     return best, rounds, gap
