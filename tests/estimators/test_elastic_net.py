@@ -171,3 +171,22 @@ def test_wide_sparse_data_stays_sparse():
 def test_mistakes_name_the_argument(name, value):
     with pytest.raises(ValueError, match=name):
         ElasticNet(**{name: value}).fit(*sample())
+
+
+@pytest.mark.parametrize("width", [20, 1500])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
+@pytest.mark.parametrize("alpha", [1e-8, 1e-14])
+def test_a_tiny_ridge_penalty_on_wide_data_gives_the_least_norm(width, form, alpha):
+    X, y = sample(rows=12, width=width)
+    weights = np.arange(12) % 4
+    kept = weights > 0
+    model = ElasticNet(alpha, l1_ratio=0).fit(form(X), y, weights)
+    least_norm = np.linalg.lstsq(X[kept][1:] - X[kept][0], y[kept][1:] - y[kept][0])[0]
+    assert_allclose(model.coef_, least_norm, atol=1e-5 * np.abs(least_norm).max())
+    assert_allclose(model.predict(X[kept]), y[kept], atol=1e-5)
+
+
+@pytest.mark.parametrize("l1_ratio", [0.5, 1])
+def test_warns_where_rounding_chooses_among_perfect_fits(l1_ratio):
+    with pytest.warns(ConvergenceWarning, match="raise max_iter, tol or alpha"):
+        ElasticNet(1e-14, l1_ratio=l1_ratio).fit(*sample(rows=12, width=40))

@@ -76,3 +76,8 @@ def test_a_path_too_large_for_memory_is_refused():
         lasso_path(X, y, alphas=10**12)
     with pytest.raises(MemoryError, match="fewer columns"):
         lasso_path(sparse.csr_array((30, 10**12)), y)
+
+
+def test_eps_is_refused_beside_listed_alphas():
+    with pytest.raises(ValueError, match="eps sets the end"):
+        lasso_path([[0], [1]], [0, 1], alphas=[1, 2], eps=0.1)

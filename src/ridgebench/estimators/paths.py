@@ -23,6 +23,7 @@ from ridgebench.support.memory import require_memory
 
 TOL = 1e-8
 MAX_ITER = 10_000
+_EPS = 1e-3
 
 
 def enet_path(
@@ -30,7 +31,7 @@ def enet_path(
     y: Any,
     *,
     l1_ratio: float = 0.5,
-    eps: float | None = 1e-3,
+    eps: float | None = _EPS,
     alphas: Any = None,
     n_alphas: int | None = None,
     sample_weight: Any = None,
@@ -93,6 +94,8 @@ def alpha_grid(
         count = 100 if n_alphas is None else as_count(n_alphas, "n_alphas")
     elif isinstance(alphas, numbers.Integral):
         count = as_count(alphas, "alphas")
+    elif eps not in (None, _EPS):
+        raise ValueError("eps sets the end of an automatic grid, and has no use with listed alphas")
     else:
         grid = np.atleast_1d(as_floats(alphas, "alphas"))
         if grid.ndim != 1 or grid.size == 0 or grid.min() < 0:
@@ -106,7 +109,7 @@ def alpha_grid(
 def _grid_ends(
     problem: ElasticNetProblem, l1_ratio: float, eps: float | None, positive: bool
 ) -> tuple[float, float]:
-    depth = 1e-3 if eps is None else eps
+    depth = _EPS if eps is None else eps
     covariances, variances = problem.covariances(), problem.variances()
     pulls = (covariances if positive else np.abs(covariances)).max(axis=0)
     varying = variances > 0
@@ -157,7 +160,8 @@ def as_start(
 def warn_unless_converged(converged: bool, settings: Settings) -> None:
     if not converged:
         warnings.warn(
-            f"The duality gap stayed above tol={settings.tol:g} times the variance of y, with "
+            f"The duality gap stayed above tol={settings.tol:g} times the variance of y, or is "
+            "not small beside the objective, with "
             f"max_iter={settings.max_iter}; raise max_iter, tol or alpha, or scale the columns",
             ConvergenceWarning,
             stacklevel=3,

@@ -25,8 +25,13 @@ def shrink(pull: Any, l1: float, positive: bool) -> Any:
     return size * (size > 0) * (2.0 * (pull > 0) - 1.0) + 0.0  # adding 0 turns −0 into 0
 
 
+def penalties(beta: Floats, l1: Any, l2: Any) -> Any:
+    """Return the penalty's value. Takes a row of coefficients for each l1 and l2 too."""
+    return l1 * abs(beta).sum(axis=-1) + l2 * (beta * beta).sum(axis=-1) / 2
+
+
 def objective(residual: Floats, beta: Floats, l1: float, l2: float) -> float:
-    return (residual @ residual + l2 * (beta @ beta)) / 2 + l1 * abs(beta).sum()
+    return residual @ residual / 2 + penalties(beta, l1, l2)
 
 
 @compiled

@@ -17,7 +17,7 @@ from ridgebench.support.arrays import EPSILON, Floats
 from ridgebench.support.memory import require_memory
 
 # A pull on column j is known to this share of ‖zⱼ‖·‖y‖.
-_ROUNDING = 32 * EPSILON
+ROUNDING = 32 * EPSILON
 
 
 def doubtful(solutions: Solutions, square: float, settings: Settings) -> list[int]:
@@ -62,11 +62,11 @@ def _solve(
     # A ridge at the level of rounding keeps R regular when a dependent column enters.
     stacked = np.vstack([Z, np.diag(np.maximum(np.sqrt(l2), EPSILON * norms))])
     target = np.concatenate([y, np.zeros(len(beta))])
-    doubt = _ROUNDING * np.linalg.norm(y) * norms
+    doubt = ROUNDING * np.linalg.norm(y) * norms
     members = np.flatnonzero(beta)
     signs = np.sign(beta[members])
     Q, R = linalg.qr(stacked[:, members], check_finite=False)
-    if (np.abs(R.diagonal()) < _ROUNDING * norms[members]).any():
+    if (np.abs(R.diagonal()) < ROUNDING * norms[members]).any():
         beta[:] = 0.0  # a start on dependent columns would fit their rounding errors
         return _solve(Z, y, l1, l2, settings, beta)
     visited = set()

@@ -9,12 +9,18 @@ from ridgebench.solvers.elastic_net import orthogonal
 from ridgebench.solvers.elastic_net.designs import Design
 from ridgebench.solvers.elastic_net.gram_solver import GramSolver
 from ridgebench.solvers.elastic_net.moments import Centre, Moments, centre_rows, merge
+from ridgebench.solvers.elastic_net.optimality import penalties
 from ridgebench.solvers.elastic_net.settings import LARGEST_GRAM, Settings, Solutions
 from ridgebench.solvers.elastic_net.working_set import WorkingSet
+from ridgebench.solvers.ridge import LinearRidge
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.inputs import as_matrix
 from ridgebench.support.matrices import dense, is_truly_sparse, take_rows
 from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import map_in_threads, row_blocks
+
+# A tolerance under the default does not ask for a smaller share of the objective than this.
+_LEAST_SHARE = 1e-4
 
 
 class Path(NamedTuple):
@@ -77,7 +83,9 @@ class ElasticNetProblem:
             self._x_means, self._y_means = means[: self.width], means[self.width :]
             return
         require_memory(
-            (rows is not None) * X.size + 24 * self.width, "This elastic net", "use fewer columns"
+            (rows is not None) * X.size + 24 * self.width,
+            "This elastic net",
+            "use fewer columns, numbered without gaps",
         )
         own_weights = weights if weights is None or rows is None else weights[rows]
         own = X if rows is None else X[rows]
@@ -109,10 +117,13 @@ class ElasticNetProblem:
         targets = len(self._squares)
         l1s, l2s = l1s * self.weight, l2s * self.weight
         solve = self._solve_wide if self.moments is None else self._solve_tall
-        parts = [
-            solve(target, l1s, l2s, settings, None if start is None else start[target])
-            for target in range(targets)
-        ]
+        parts, is_settled = [], True
+        for target in range(targets):
+            part = solve(target, l1s, l2s, settings, None if start is None else start[target])
+            if self.width >= self._count:
+                part, is_sharp = self._sharpen(part, target, l1s, l2s, settings)
+                is_settled &= is_sharp
+            parts.append(part)
         columns = parts[0].columns
         if self.moments is None:
             columns = np.unique(np.concatenate([part.columns for part in parts]))
@@ -128,8 +139,43 @@ class ElasticNetProblem:
             self._y_means - np.vecdot(values, self._x_means[columns]),
             gaps / self.weight,
             np.array([part.rounds for part in parts]).T,
-            bool((gaps <= settings.tol * self._squares).all()),
+            is_settled and bool((gaps <= settings.tol * self._squares).all()),
         )
+
+    def _sharpen(
+        self, part: Solutions, target: int, l1s: Floats, l2s: Floats, settings: Settings
+    ) -> tuple[Solutions, bool]:
+        """Solve again where the gap is not small beside the objective; tell whether it now is.
+
+        With more columns than rows and a tiny penalty, any β that fits y is within tol·‖y‖² of the
+        minimum, yet only the penalty tells them apart.
+        """
+        share = max(settings.tol**0.5, _LEAST_SHARE)
+        objectives = penalties(part.values, l1s, l2s)
+        unseen = orthogonal.ROUNDING * self._squares[target]  # no smaller gap can be trusted
+        loose = np.flatnonzero((part.gaps + unseen > share * objectives) & (objectives > 0))
+        if not len(loose):
+            return part, True
+        rows = slice(None) if self._rows is None else self._rows
+        X, y = self._X[rows], self._Y[rows, target, None]
+        weights = np.ones(self._count) if self._weights is None else self._weights[rows]
+        values = part.values[loose].T
+        offsets = self._y_means[target] - self._x_means[part.columns] @ values
+        objectives[loose] += weights @ (y - offsets - X[:, part.columns] @ values) ** 2 / 2
+        loose = loose[part.gaps[loose] + unseen > share * objectives[loose]]
+        is_ridge = (l1s[loose] == 0) & (not settings.positive)
+        if len(plain := loose[is_ridge]):
+            ridge = LinearRidge(as_matrix(X, "X"), y, weights, self._intercept)
+            exact = Solutions.empty(np.arange(self.width), len(plain))
+            exact.values[:] = [ridge.solve(l2)[0][:, 0] for l2 in l2s[plain]]
+            self.variances()  # takes every column, so that all the means are known
+            part = part.replaced(plain, exact)
+        if len(others := loose[~is_ridge]):
+            tol = min(share / 100 * objectives[others].min() / self._squares[target], settings.tol)
+            solve = self._solve_wide if self.moments is None else self._solve_tall
+            again = solve(target, l1s[others], l2s[others], settings._replace(tol=tol), None)
+            part = part.replaced(others, again)
+        return part, bool((part.gaps[others] + unseen <= share * objectives[others]).all())
 
     def _solve_wide(
         self, target: int, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None

@@ -30,3 +30,14 @@ class Solutions(NamedTuple):
     def empty(cls, columns: Indices, count: int) -> "Solutions":
         values = np.zeros((count, len(columns)))
         return cls(columns, values, np.zeros(count), np.zeros(count, np.intp))
+
+    def replaced(self, which: Indices, new: "Solutions") -> "Solutions":
+        """Return a copy with `new` at the penalties `which`, and the rounds of both."""
+        merged = Solutions.empty(np.union1d(self.columns, new.columns), len(self.gaps))
+        merged.values[:, np.searchsorted(merged.columns, self.columns)] = self.values
+        merged.values[which] = 0.0
+        merged.values[which[:, None], np.searchsorted(merged.columns, new.columns)] = new.values
+        merged.gaps[:], merged.rounds[:] = self.gaps, self.rounds
+        merged.gaps[which] = new.gaps
+        merged.rounds[which] += new.rounds
+        return merged

@@ -47,7 +47,7 @@ class ForwardSelection:
         require_memory(
             (room + 2 * targets + 4) * (count + room + 2 * width),
             f"Selecting {most:,} of {width:,} features",
-            "select fewer",
+            "select fewer, or number the features without gaps",
         )
         if isinstance(X, np.ndarray) and not X.flags.forc:
             X = X.copy()
