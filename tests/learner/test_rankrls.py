@@ -255,6 +255,16 @@ def test_mistakes_are_named(mistake, message):
         mistake()
 
 
+def test_a_fit_and_its_hold_outs_need_no_decomposition(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
+    monkeypatch.delattr(np.linalg, "eigh")
+    learner = GlobalRankRLS(X, y, kernel="GaussianKernel")
+    for size in (3, 3, 4):
+        refitted = GlobalRankRLS(X[size:], y[size:], kernel="GaussianKernel")
+        assert_allclose(learner.holdout(range(size)), refitted.predict(X[:size]), atol=1e-10)
+
+
 def test_an_absurd_width_is_refused():
     X = sparse.csr_array((6, 10**12))
     with pytest.raises(MemoryError, match="features needs"):

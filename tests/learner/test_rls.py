@@ -211,6 +211,14 @@ def test_one_row_folds():
     assert learner.cv_predictions[0][0].shape == (1, 2)
 
 
+def test_equal_rows_of_a_fold_tie():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(10, 3)).repeat(2, axis=0), np.tile([1, -1], 10)
+    folds = np.arange(20).reshape(10, 2)
+    learner = KfoldRLS(X, y, folds, kernel="GaussianKernel", measure=auc)
+    assert (learner.cv_performances == 0.5).all()
+
+
 def test_folds_without_a_score_are_counted():
     with pytest.warns(UserWarning, match="2 of 3 folds"):
         KfoldRLS(X, [1, -1, 1, -1], [[0, 1], [2], [3]], measure=auc)

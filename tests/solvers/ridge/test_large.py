@@ -109,13 +109,12 @@ def test_iterations_take_the_least_norm(shape, bias, penalty):
 
 
 @pytest.mark.parametrize("bias", [0.0, 1.0, np.inf])
-def test_iterating_beside_a_timestamp_is_exact_or_gives_way(bias):
-    X, Y, weights = random_sparse(1200, 20_000, 8)
+def test_iterations_beside_a_timestamp(bias):
+    X, Y, weights = random_sparse(100, 2000, 8)
     X = sparse.hstack([X, 1.7e9 + 1e5 * weights[:, None]], format="csr")
-    problem = LinearRidge(X, Y, None, bias == np.inf, bias)
-    first = problem.solve(1.0)
-    problem.penalty_range()  # factorises, after which nothing is iterated
-    for ours, expected in zip(first, problem.solve(1.0), strict=True):
+    iterated = IterativeRegression(X, Y, None, bias, 1.0).solve_exactly(2000)
+    direct = LinearRidge(X.toarray(), Y, None, bias == np.inf, bias).solve(1.0)
+    for ours, expected in zip(iterated, direct, strict=True):
         assert_allclose(ours, expected, atol=1e-8, rtol=1e-7)
 
 

@@ -9,16 +9,17 @@ import numpy as np
 from ridgebench.solvers.iterative.columns import Columns
 from ridgebench.solvers.iterative.krylov import Observer, Operator, conjugate_gradients
 from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.support.matrices import dense
 
-# An outlying column has this many times the squares of the 32nd largest.
-_OUTLIER = 100
+# An outlying column has this many times the squares of any but the few largest.
+_OUTLIER, _FEW_COLUMNS = 100, 32
 # With fewer stored values a column than this, long vectors would cost as much as the products.
 _THIN = 4
 # Relative residuals: for a learner that promises iteration, and for one that promises exactness.
 _ROUGH, _EXACT = 1e-8, 1e-12
 # Each column's gradient, relative to its norm and the labels', must end below this.
 _OPTIMALITY = 1e-9
-# A penalty below this share of a column's squares cannot lead scaled iterates to the least norm.
+# A penalty below this share of a column's squares hardly shows in the residual.
 _FAINT_PENALTY = 1e-5
 
 
@@ -70,8 +71,7 @@ class IterativeRidge:
                 return self._columns.widened(w)
         if (steps := steps - self._row_steps) <= 0:
             return None
-        may_scale = self._penalty > _FAINT_PENALTY * self._squares.max()
-        scales = self._scales(False) if may_scale else np.ones(len(self._squares))
+        scales = self._scales(False) if self._may_scale() else np.ones(len(self._squares))
         w = self._on_columns(b, anchor, scales, _EXACT, steps, None)
         return self._columns.widened(w) if self._is_optimal(w, b, anchor, _OPTIMALITY) else None
 
@@ -134,11 +134,25 @@ class IterativeRidge:
             labels += anchor.weight * anchor.level**2
         return bool((gradient**2 <= limit**2 * labels * squares[:, None]).all())
 
+    def _may_scale(self) -> bool:
+        """Scaled iterates leave the row space, and only a penalty that is felt leads them back.
+
+        So the columns for which it is faint must be few and independent of each other.
+        """
+        heavy = np.flatnonzero(_FAINT_PENALTY * self._squares >= self._penalty)
+        if not len(heavy):
+            return True
+        if len(heavy) > _FEW_COLUMNS or not self._penalty:
+            return False
+        units = self._loss(dense(self._columns.matrix[:, heavy])) / np.sqrt(self._squares[heavy])
+        return np.linalg.eigvalsh(units.T @ units)[0] > _FAINT_PENALTY
+
     def _scales(self, is_early_stopping: bool) -> Floats:
         squares, (rows, width) = self._squares, self._columns.matrix.shape
         floor = 0.0
         if is_early_stopping and width:
-            floor = _OUTLIER * np.partition(squares, max(width - 32, 0))[max(width - 32, 0)]
+            place = max(width - _FEW_COLUMNS, 0)
+            floor = _OUTLIER * np.partition(squares, place)[place]
         elif width > rows:
             floor = np.inf
             for _ in range(4):  # twice the mean squared row, once the large columns are scaled

@@ -164,10 +164,10 @@ def singular_triplets(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     values *= scaling[0] / scaling[1]
     # Jacobi drops entries of V near rounding, but a column that dwarfs σ makes them count.
     sizes = np.linalg.norm(matrix, axis=0)
-    for k in np.flatnonzero(SAFE_CONDITION**2 * values < sizes.max()):
+    dwarfed = np.flatnonzero(SAFE_CONDITION**2 * values < sizes.max())
+    missing = (left[:, dwarfed] * values[dwarfed] - matrix @ right[:, dwarfed]).T
+    for k, residual in zip(dwarfed, missing, strict=True):
         heavy = sizes > SAFE_CONDITION**2 * values[k]
-        missing = left[:, k] * values[k] - matrix @ right[:, k]
-        right[heavy, k] += (
-            np.linalg.lstsq(matrix[:, heavy] / sizes[heavy], missing)[0] / sizes[heavy]
-        )
+        units = matrix[:, heavy] / sizes[heavy]
+        right[heavy, k] += np.linalg.lstsq(units, residual)[0] / sizes[heavy]
     return left, values, right

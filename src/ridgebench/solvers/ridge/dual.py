@@ -26,8 +26,8 @@ _TINY_PENALTY = 1e-10
 _GRADED_WEIGHTS = 1e8
 # Smaller grids do not repay loading compiled code.
 _TRIDIAGONAL_FROM = 450
-# A ranker trains at one penalty and holds out at another.
-_CHOLESKY_PENALTIES = 2
+# A ranker trains at one penalty, and holds out at another for each size of fold.
+_CHOLESKY_PENALTIES = 3
 _WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
 
 
@@ -37,7 +37,7 @@ def penalty_range(trace: float) -> tuple[float, float]:
 
 
 class Dual:
-    """Takes Cholesky for the first two penalties, and then a decomposition that serves all.
+    """Takes Cholesky for one model and its hold-outs, and then a decomposition that serves all.
 
     An intercept is handled by centring K. Its direction then has the eigenvalue 0, which is moved
     out of the way before factorising and removed from the result.
@@ -60,8 +60,12 @@ class Dual:
         self._K = K if roots is None and not intercept else self._centred_and_weighted(K)
         self._cholesky = CholeskyInverse(self._K, targets, self._free)
         self._latest_penalty, self._penalties_seen = math.nan, 0.0
+        self._trained_at: float | None = None
 
     def solve(self, penalty: float) -> tuple[Floats, Floats]:
+        if self._trained_at not in (None, penalty):  # the start of a loop, most likely
+            self._penalties_seen = math.inf
+        self._trained_at = penalty
         coefficients = self._roots[:, None] * self._inverse_times(penalty, self._targets)
         return coefficients, -self._means @ coefficients
 
