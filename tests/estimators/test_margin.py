@@ -248,3 +248,15 @@ def test_rare_columns_under_a_weak_penalty(model):
     model = clone(model).fit(X, y)
     assert model.n_iter_ < 30
     assert violation(model, X, y) < 1e-2
+
+
+@pytest.mark.parametrize("model", [*SMOOTH, HINGE], ids=repr)
+@pytest.mark.parametrize("size", [1e7, 1e12])
+def test_a_huge_entry_that_has_no_loss_or_no_weight_changes_nothing(model, size):
+    X, y = sample(30, 2)
+    expected = clone(model).fit(X[1:], y[1:]).coef_
+    column = abs(expected[0]).argmax()
+    X[0, column] = size * np.sign(expected[0, column]) * (2 * y[0] - 1)
+    assert_allclose(clone(model).fit(X, y).coef_, expected, atol=1e-4)
+    X[0] *= -1
+    assert_allclose(clone(model).fit(X, y, np.arange(30) > 0).coef_, expected, atol=1e-4)

@@ -197,3 +197,12 @@ def test_many_classes_vote_as_in_libsvm():
 def test_constant_rows_leave_the_larger_class():
     X = np.full((300, 3), 0.1)
     assert SVC(kernel="poly", coef0=1).fit(X, np.arange(300) > 99).predict(X).all()
+
+
+@pytest.mark.parametrize("options", KERNELS, ids=str)
+def test_rows_without_weight_may_hold_anything(options):
+    X, y = sample(40)
+    expected = SVC(**options).fit(X[3:], y[3:]).decision_function(X[3:])
+    X[:3] = 1e12
+    model = SVC(**options).fit(X, y, np.arange(40) >= 3)
+    assert_allclose(model.decision_function(X[3:]), expected, atol=1e-7)

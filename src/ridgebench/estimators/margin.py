@@ -37,7 +37,8 @@ class MarginClassifier(LinearClassifier):
     ) -> tuple[Features, Indices, Floats]:
         codes, weights = self._encode_classes(y, sample_weight, self.class_weight)
         rotate = not any(problem.l1_ratio for problem in problems)
-        features = Features(X, intercept=problems[0].intercept, rotate=rotate)
+        counted = np.arange(len(codes)) if weights is None else weights.nonzero()[0]
+        features = Features(X, counted, intercept=problems[0].intercept, rotate=rotate)
         classes = len(self.classes_)
         require_memory(
             (1 if classes == 2 else classes) * (5 * len(codes) + 3 * X.shape[1]),

@@ -79,13 +79,16 @@ class SVC(Classifier):
         codes, weights = self._encode_classes(y, sample_weight, self.class_weight)
         costs = as_positive(self.C, "C") * (np.ones(len(codes)) if weights is None else weights)
         rows, centre = X, None
+        if self.kernel == "linear":
+            size = X.shape[1] * len(class_pairs(len(self.classes_)))
+            require_memory(2 * size, f"coef_ on {X.shape[1]:,} columns", "drop unused columns")
         if not isinstance(X, np.ndarray) and not is_truly_sparse(X):
             require_memory(4 * X.shape[0] * X.shape[1], "A dense copy of X", "use LinearSVC")
             rows = dense(X)
         if self.kernel in ("rbf", "poly"):
             self.gamma_ = _gamma(self.gamma, rows, as_weights(sample_weight, len(codes)))
         elif self.kernel == "linear" and isinstance(rows, np.ndarray):
-            centre = rows.mean(axis=0)  # the intercept absorbs it, and no digits are lost
+            centre = costs @ rows / costs.sum()  # the intercept absorbs it, which saves digits
             rows = rows - centre
 
         members, duals = self._solve_pairs(rows, codes, costs)
@@ -133,6 +136,10 @@ class SVC(Classifier):
                 "kernel must be 'rbf', 'poly', 'linear', 'precomputed' or a function, "
                 f"got {self.kernel!r}"
             )
+        as_count(self.degree, "degree")
+        as_positive(self.coef0, "coef0", allow_zero=True)
+        if self.gamma not in ("scale", "auto"):
+            as_positive(self.gamma, "gamma")
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise ValueError(
                 "decision_function_shape must be 'ovr' or 'ovo', "
@@ -149,7 +156,9 @@ class SVC(Classifier):
         self, X: Matrix, codes: Indices, costs: Floats
     ) -> tuple[list[Indices], list[Dual]]:
         """Return the rows of each pair of classes, and its solution."""
-        count, classes = len(codes), len(self.classes_)
+        kept = costs.nonzero()[0]
+        size, count, classes = len(codes), len(kept), len(self.classes_)
+        codes, costs = codes[kept], costs[kept]
         require_memory(
             4 * classes * count, f"An SVC on {classes:,} classes", "check that y holds classes"
         )
@@ -160,9 +169,9 @@ class SVC(Classifier):
         gram: Gram
         if self.kernel == "precomputed" or callable(self.kernel):
             values = self.kernel(X, X) if callable(self.kernel) else X
-            gram = StoredGram(_given_kernel(values, count), np.arange(count))
+            gram = StoredGram(_given_kernel(values, size), kept)
         else:
-            gram = EvaluatedGram(X, self._kernel_on, room)
+            gram = EvaluatedGram(X if count == size else X[kept], self._kernel_on, room)
             if classes > 2 and count <= _SHARED_UP_TO and count**2 <= room:
                 gram = StoredGram(gram.block(np.arange(count)), np.arange(count))
 
@@ -171,7 +180,7 @@ class SVC(Classifier):
             # scikit-learn's signs: positive is the second of two classes, but the first of a pair.
             signs = 2.0 * (codes[rows] == pair[classes == 2]) - 1
             part = gram if classes == 2 else gram.restricted(rows)
-            return rows, solve_dual(part, signs, costs[rows], tol, max_steps, room)
+            return kept[rows], solve_dual(part, signs, costs[rows], tol, max_steps, room)
 
         pairs = class_pairs(classes)
         solved = list(map(solve, pairs)) if count <= _SHARED_UP_TO else map_in_threads(solve, pairs)
@@ -215,10 +224,10 @@ def _gamma(gamma: Any, X: Matrix, weights: Floats | None) -> float:
     if gamma == "auto":
         return 1 / width
     if gamma != "scale":
-        return as_positive(gamma, "gamma")
+        return float(gamma)
     shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
     if isinstance(X, np.ndarray):
-        X = X - X[0, 0]  # so that an offset costs no digits, and constant data has no spread
+        X = X - X[shares.argmax(), 0]  # an offset costs no digits, and a constant has no spread
     mean = shares @ X.sum(axis=1) / width
     spread = shares @ squared_row_norms(X) - width * mean**2
     return float(1 / spread) if spread > 0 else 1.0

@@ -28,12 +28,12 @@ def dual_ascent(
         norms[i] = -1.0 if intercept else 0.0
         for entry in range(rows.bounds[i], rows.bounds[i + 1]):
             norms[i] += rows.values[entry] * rows.values[entry]
-        typical += norms[i] / count
         balance += alphas[i] * loss.targets[i]
         if loss.weights[i] > 0:
             order[usable] = i
+            typical += norms[i]
             usable += 1
-    mobility = 0.05 * typical if intercept else 0.0
+    mobility = 0.05 * typical / usable if intercept else 0.0
     active, visits, worst, state = usable, 0.0, np.inf, 1
     while visits < passes * count:
         visits += active + 10

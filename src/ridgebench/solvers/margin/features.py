@@ -17,13 +17,13 @@ _MOST_ROTATED_ROWS = 2000
 class Features:
     """`matrix` gives the same scores and penalties as X, and is kinder to the solvers.
 
-    With an intercept, columns are centred and a last column holds ones. Unused sparse columns are
-    dropped. If `rotate` says that the penalty is blind to rotations, wide dense rows are written
-    in an orthonormal basis of their span, at O(n²d). None of this looks at labels or changes a
-    model, so folds may share it.
+    With an intercept, columns are centred on the `counted` rows and a last column holds ones.
+    Unused sparse columns are dropped. If `rotate` says that the penalty is blind to rotations, wide
+    dense rows are written in an orthonormal basis of their span, at O(n²d). None of this looks at
+    labels or changes a model, so folds may share it.
     """
 
-    def __init__(self, X: Matrix, *, intercept: bool, rotate: bool) -> None:
+    def __init__(self, X: Matrix, counted: Indices, *, intercept: bool, rotate: bool) -> None:
         count, self.width = X.shape
         require_memory(
             2 * self.width, f"A model of {self.width:,} columns", "number the columns without gaps"
@@ -34,14 +34,16 @@ class Features:
         if isinstance(X, np.ndarray) and X.size > _WORTH_PACKING:
             X = _packed_if_sparse(X)
         if sparse.issparse(X) and X.nnz < _DENSE_SHARE * count * self.width and X.nnz:
-            self.matrix = self._sparse(X)
+            self.matrix = self._sparse(X, counted)
             return
         X = X.toarray() if sparse.issparse(X) else X
-        self._centre = np.ones(count) @ X / count if intercept else np.zeros(self.width)
+        self._centre = _mean(X, counted) if intercept else np.zeros(self.width)
         shift: Floats | float
         if rotate and self.width > max(1.5 * count, 64) and count <= _MOST_ROTATED_ROWS:
             X, shift = self._rotated(X - self._centre), 0.0
         else:
+            if intercept:
+                self._centre = _among_the_rows(self._centre, X, counted)
             shift = self._centre
         self.matrix = np.empty((count, X.shape[1] + intercept))
         np.subtract(X, shift, out=self.matrix[:, : X.shape[1]])
@@ -62,7 +64,7 @@ class Features:
         coefficients[:, slice(None) if self._used is None else self._used] = slopes
         return coefficients, offsets
 
-    def _sparse(self, X: Matrix) -> Matrix:
+    def _sparse(self, X: Matrix, counted: Indices) -> Matrix:
         count = X.shape[0]
         filled = np.bincount(X.indices, minlength=self.width)
         values, columns, bounds = X.data, X.indices, X.indptr
@@ -74,7 +76,8 @@ class Features:
         if self.intercept:
             # Only a full column can lie far from zero, and centring it adds no entry.
             if (is_full := filled == count).any():
-                self._centre[is_full] = np.bincount(columns, values)[is_full] / count
+                full = values[is_full[columns]].reshape(count, -1)
+                self._centre[is_full] = _among_the_rows(_mean(full, counted), full, counted)
                 values = values - self._centre[columns]
             values = np.insert(values, bounds[1:], 1.0)
             columns = np.insert(columns, bounds[1:], len(filled))
@@ -95,6 +98,17 @@ class Features:
         basis, upper = linalg.qr(X.T, mode="economic", overwrite_a=True, check_finite=False)
         self._basis = basis.T, None, np.arange(len(upper))
         return upper.T
+
+
+def _mean(X: Floats, rows: Indices) -> Floats:
+    return np.bincount(rows, minlength=len(X)).astype(float) @ X / len(rows)
+
+
+def _among_the_rows(centre: Floats, X: Floats, rows: Indices) -> Floats:
+    """Keep the centre within a sample's quartiles, where one huge entry cannot drag it off."""
+    sample = np.sort(X[rows[:: len(rows) // 16 + 1]], axis=0)
+    quarter = len(sample) // 4
+    return np.minimum(np.maximum(centre, sample[quarter]), sample[-1 - quarter])
 
 
 def _packed_if_sparse(X: Floats) -> Matrix:

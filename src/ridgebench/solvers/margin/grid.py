@@ -36,7 +36,7 @@ def automatic_grid(
     steepest = _SLOPES[problems[0].loss] * np.abs(X.T @ (weights[:, None] * residuals)).max()
     ends = []
     for problem in problems:
-        low, high = 0.1 / largest, 10 * max(np.count_nonzero(weights), 1000) / small
+        low, high = 0.1 / largest, 10 * max(int(np.count_nonzero(weights)), 1000) / small
         if problem.l1_ratio and steepest:
             first = problem.l1_ratio / steepest
             last = 1e3 * first * np.sqrt(largest / small)

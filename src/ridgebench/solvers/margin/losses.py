@@ -157,3 +157,19 @@ def line_search(
         for i in range(change.shape[1]):
             point.scores[c, i] += step * change[c, i]
     return step, value
+
+
+@compiled
+def is_settled(loss: Loss, before: Floats, after: Floats, small_steps: int) -> bool:
+    """Tell whether a run of steps with small decrements has reached the minimum.
+
+    One row with a huge entry can make the decrement small by its curvature alone, which then
+    fades. So no row's curvature may have halved in the last step, within a bounded run.
+    """
+    if small_steps >= (4 if loss.kind == RAMP else 100):
+        return True
+    for c in range(len(before)):
+        for i in range(before.shape[1]):
+            if after[c, i] < before[c, i] / 2 and loss.weights[i]:
+                return False
+    return True

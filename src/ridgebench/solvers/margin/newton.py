@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ridgebench.solvers.margin.losses import Loss, Point, evaluate, line_search
+from ridgebench.solvers.margin.losses import Loss, Point, evaluate, is_settled, line_search
 from ridgebench.solvers.margin.rows import (
     Rows,
     add_gradient,
@@ -63,6 +63,7 @@ def newton_path(
     gradient, direction, diagonal = np.empty(size), np.empty(size), np.empty(size)
     shape = (outputs, count)
     point, change = Point(np.empty(shape), np.empty(shape), np.empty(shape)), np.zeros(shape)
+    before = np.empty(shape)
     factor, spent, step = np.empty((0, 0)), 0.0, 0.0
 
     assign_scaled(w, 1.0, start)
@@ -75,7 +76,7 @@ def newton_path(
     moved = True
     for setting in range(len(strengths)):
         assign_scaled(ridge, strengths[setting], penalised)
-        decrement = np.inf
+        decrement, small_steps = np.inf, 0
         while steps[setting] < max_iter:
             steps[setting] += 1
             if moved:
@@ -106,7 +107,8 @@ def newton_path(
                 cholesky_solve(factor, direction)
 
             descent = -dot(gradient, direction)
-            was_small, decrement = decrement <= tol, abs(descent) / objective
+            decrement = abs(descent) / objective
+            small_steps = small_steps + 1 if decrement <= tol else 0
             moved = decrement > 1e-24
             if not moved:
                 break
@@ -115,12 +117,17 @@ def newton_path(
                 linear += ridge[j] * w[j] * direction[j]
                 quadratic += ridge[j] * direction[j] * direction[j]
             multiply(rows, direction, change)
+            for c in range(outputs if small_steps else 0):
+                assign_scaled(before[c], 1.0, point.curvatures[c])
             step, value = line_search(
                 loss, point, change, value, descent, linear, quadratic, np.inf
             )
             add_scaled(w, step, direction)
             # Another step than 1 means that the quadratic model, and so the decrement, was off.
-            if (decrement <= tol and (step == 1 or was_small)) or objective < least:
+            is_close = small_steps > (step != 1)
+            if is_close and is_settled(loss, before, point.curvatures, small_steps):
+                break
+            if objective < least:
                 break
         assign_scaled(path[setting], 1.0, w)
         decrements[setting] = decrement

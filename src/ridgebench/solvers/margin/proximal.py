@@ -10,6 +10,7 @@ from ridgebench.solvers.margin.losses import (
     Loss,
     Point,
     evaluate,
+    is_settled,
     line_search,
 )
 from ridgebench.solvers.margin.rows import Rows, add_gradient, as_rows, hessian, multiply
@@ -38,6 +39,7 @@ def proximal_newton(
     point, change = Point(np.empty(shape), np.empty(shape), np.empty(shape)), np.zeros(shape)
     multiply(rows, w, point.scores)
     value, decrement = evaluate(loss, point, change, 0.0)[0], np.inf
+    small_steps = 0
     for steps in range(1, max_iter + 1):
         gradient = ridge * w
         objective = value + gradient @ w / 2 + lasso @ np.abs(w)
@@ -45,6 +47,7 @@ def proximal_newton(
         free = _working_set(w, gradient, lasso)
         if not len(free):
             return steps, 0.0
+        before = point.curvatures.copy()
         _damp(loss, point, min(max(np.sqrt(decrement), 1e-3), 0.1))
         old, new, bends, kinks = w[free], w[free], ridge[free], lasso[free]
         outputs, columns = np.divmod(free, width)
@@ -65,15 +68,19 @@ def proximal_newton(
         # The L1 term lies under its chord, so a search with the chord in its place is safe.
         chord = kinks @ (np.abs(new) - np.abs(old))
         descent = -(gradient[free] @ move + chord)
-        was_small, decrement = decrement <= tol, abs(descent) / objective
+        decrement = abs(descent) / objective
+        small_steps = small_steps + 1 if decrement <= tol else 0
         step = 1.0
-        if descent > 1e-16 * objective:
+        if move.any():
+            if descent <= 1e-16 * objective:  # the slopes are rounding: any step that is no worse
+                descent = np.inf
             multiply(part_rows, direction, change)
             linear, quadratic = (bends * old) @ move + chord, (bends * move) @ move
             step, value = line_search(loss, point, change, value, descent, linear, quadratic, 1.0)
             w[free] = new if step == 1 else old + step * move
         # A piecewise quadratic model, or one that the search did not follow, needs a second look.
-        is_confirmed = was_small or (step == 1 and loss.kind != RAMP)
+        is_close = small_steps > (step != 1 or loss.kind == RAMP)
+        is_confirmed = is_close and is_settled(loss, before, point.curvatures, small_steps)
         # Under bad conditioning a step can promise little while gradients exceed their bounds.
         is_bounded = not ((np.abs(gradient) > 1.01 * lasso) & (lasso > 0)).any()
         if is_confirmed and decrement <= (tol if is_bounded else min(tol, 1e-13)):
