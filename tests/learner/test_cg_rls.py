@@ -95,6 +95,20 @@ def test_offsets_scale_and_tiny_penalties(shift, scale, regparam, convert, watch
     check_all(X, np.array([1.0, 3, 2, 5]), regparam, watched, atol=1e-6)
 
 
+def test_a_row_of_huge_values_is_factorised_or_warned_of():
+    rng = np.random.default_rng(0)
+    X, y = sparse.random_array((900, 200), density=0.02, rng=rng).toarray(), rng.normal(size=900)
+    X[7, 4:9] = 1e8
+    S, rest = sparse.csr_array(X), X[8:]
+    assert not is_quicker_to_factor(S)
+    assert_allclose(CGRLS(S, y).predict(rest), RLS(X, y).predict(rest), atol=1e-6)
+    assert_allclose(
+        CGRankRLS(S, y).predict(rest), GlobalRankRLS(X, y, 900).predict(rest), atol=1e-6
+    )
+    with pytest.warns(RuntimeWarning, match="huge values"):
+        CGRLS(S, y, callbackfun=Recorder(X))
+
+
 @pytest.mark.parametrize("measure", [sqerror, cindex, lambda y, p: np.abs(y - p).mean()])
 def test_early_stopping_keeps_the_best_step(measure):
     rng = np.random.default_rng(0)

@@ -43,7 +43,9 @@ class CGRankRLS(Learner):
         def train(observe: Any) -> Floats:
             if observe is not None or not is_quicker_to_factor(features):
                 loss = centred if contrasts is None else contrasts.centred
-                return IterativeRidge(Columns(features), loss, penalty).solve(loss(labels), observe)
+                problem = IterativeRidge(Columns(features), loss, penalty)
+                if (weights := problem.solve(loss(labels), observe)) is not None:
+                    return weights
             if contrasts is None:
                 return LinearRidge(features, labels, intercept=True).solve(penalty)[0]
             return QueryRanking(features, False, labels, contrasts).solve(penalty)[0]
@@ -65,11 +67,12 @@ class PCGRankRLS(Learner):
         pairs = as_preferences(lists, features.shape[0])
 
         def train(observe: Any) -> Floats:
-            if observe is None and is_quicker_to_factor(features):
-                return PreferenceRanking(features, False, pairs).coefficients(penalty)
-            degree = 2 * len(table) / pairs.rows
-            problem = IterativeRidge(Columns(features), pairs.laplacian().dot, penalty, degree)
-            return problem.solve(pairs.net(), observe)
+            if observe is not None or not is_quicker_to_factor(features):
+                degree = 2 * len(table) / pairs.rows
+                problem = IterativeRidge(Columns(features), pairs.laplacian().dot, penalty, degree)
+                if (weights := problem.solve(pairs.net(), observe)) is not None:
+                    return weights
+            return PreferenceRanking(features, False, pairs).coefficients(penalty)
 
         train_watched(self, callbackfun, "callbackfun", train, LinearPredictor)
 

@@ -8,8 +8,9 @@ from ridgebench.learner.rls import Learner
 from ridgebench.measure import sqerror
 from ridgebench.predictor.linear import LinearPredictor
 from ridgebench.solvers.iterative.budget import is_quicker_to_factor
-from ridgebench.solvers.iterative.linear import IterativeRegression
+from ridgebench.solvers.iterative.regression import IterativeRegression
 from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.support.arrays import Floats
 from ridgebench.support.inputs import as_matrix, as_positive, as_targets
 
 
@@ -26,17 +27,15 @@ class CGRLS(Learner):
         self.bias = as_positive(bias, "bias", allow_zero=True)
         features = as_matrix(X, "X")
         labels = as_targets(Y, "Y", features.shape[0])
-        if callbackfun is None and is_quicker_to_factor(features):
-            problem = LinearRidge(features, labels, bias=self.bias)
-            self.predictor = LinearPredictor(*problem.solve(self.regparam))
-            return
-        train_watched(
-            self,
-            callbackfun,
-            "callbackfun",
-            IterativeRegression(features, labels, None, self.bias, self.regparam).solve,
-            lambda solution: LinearPredictor(*solution),
-        )
+
+        def train(observe: Any) -> tuple[Floats, Floats]:
+            if observe is not None or not is_quicker_to_factor(features):
+                problem = IterativeRegression(features, labels, None, self.bias, self.regparam)
+                if solution := problem.solve(observe):
+                    return solution
+            return LinearRidge(features, labels, bias=self.bias).solve(self.regparam)
+
+        train_watched(self, callbackfun, "callbackfun", train, lambda fit: LinearPredictor(*fit))
 
 
 class EarlyStopCB(EarlyStopping):

@@ -9,7 +9,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from ridgebench.kernel import GaussianKernel
-from ridgebench.solvers.iterative.linear import IterativeRegression
+from ridgebench.solvers.iterative.regression import IterativeRegression
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge
 
 PENALTIES = np.array([1e-3, 0.1, 10.0])

@@ -1,14 +1,14 @@
 """Linear models by conjugate gradients. Each step costs two products with X."""
 
 import math
-from collections.abc import Callable
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 
 from ridgebench.solvers.iterative.columns import Columns
 from ridgebench.solvers.iterative.krylov import Observer, Operator, conjugate_gradients
-from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.matrices import dense
 
 # An outlying column has this many times the squares of any but the few largest.
@@ -21,6 +21,9 @@ _ROUGH, _EXACT = 1e-8, 1e-12
 _OPTIMALITY = 1e-9
 # A penalty below this share of a column's squares hardly shows in the residual.
 _FAINT_PENALTY = 1e-5
+# Dependent columns with this many times the usual squares hide their differences from the residual.
+_GIANT = 1e8
+_MOST_TO_FACTORISE = 5000
 
 
 class Anchor(NamedTuple):
@@ -54,8 +57,20 @@ class IterativeRidge:
 
     def solve(
         self, b: Floats, observe: Observer | None = None, anchor: Anchor | None = None
-    ) -> Floats:
-        """Return w, features × outputs, to eight digits of the residual, or warn."""
+    ) -> Floats | None:
+        """Return w, features × outputs, to eight digits of the residual, or warn.
+
+        Returns None where that would say nothing of w, and the caller can factorise instead.
+        """
+        if self._has_dependent_giants():
+            if observe is None and min(self._columns.matrix.shape) <= _MOST_TO_FACTORISE:
+                return None
+            warnings.warn(
+                "X has a few huge values that make its columns nearly dependent, so iterating may "
+                "stop far from the optimum; scale or remove the outlying rows",
+                RuntimeWarning,
+                stacklevel=2,
+            )
         if observe is None and self._suits_rows:
             w = self._on_rows(b, anchor, _ROUGH, len(b))
             if self._is_optimal(w, b, anchor, 10 * _ROUGH):
@@ -142,10 +157,18 @@ class IterativeRidge:
         heavy = np.flatnonzero(_FAINT_PENALTY * self._squares >= self._penalty)
         if not len(heavy):
             return True
-        if len(heavy) > _FEW_COLUMNS or not self._penalty:
+        return len(heavy) <= _FEW_COLUMNS and self._penalty > 0 and self._are_independent(heavy)
+
+    def _has_dependent_giants(self) -> bool:
+        squares = self._squares
+        if squares.max() <= _GIANT * self._penalty:
             return False
-        units = self._loss(dense(self._columns.matrix[:, heavy])) / np.sqrt(self._squares[heavy])
-        return np.linalg.eigvalsh(units.T @ units)[0] > _FAINT_PENALTY
+        giants = np.flatnonzero(squares > _GIANT * (np.median(squares) + self._penalty))
+        return len(giants) > 1 and not self._are_independent(giants[:_FEW_COLUMNS])
+
+    def _are_independent(self, columns: Indices) -> bool:
+        units = dense(self._columns.matrix[:, columns]) / np.sqrt(self._squares[columns])
+        return np.linalg.eigvalsh(units.T @ self._loss(units))[0] > _FAINT_PENALTY
 
     def _scales(self, is_early_stopping: bool) -> Floats:
         squares, (rows, width) = self._squares, self._columns.matrix.shape
@@ -158,48 +181,6 @@ class IterativeRidge:
             for _ in range(4):  # twice the mean squared row, once the large columns are scaled
                 floor = 2 * np.minimum(squares, floor).sum() / rows
         return 1 / np.sqrt(np.maximum(squares, floor) + self._penalty)
-
-
-class IterativeRegression:
-    """Minimises Σ wᵢ·(yᵢ − xᵢᵀw − b)² + λ(‖w‖² + b²/bias), where `bias` may be 0 or ∞.
-
-    `targets` are the labels times `roots`, the roots of the weights, whose sum is n. The best b for
-    a given w is s·(ȳ − μᵀw), with s = n·bias/(n·bias + λ). What remains is the loss on centred data
-    plus the anchor n(1 − s)·(ȳ − μᵀw)².
-    """
-
-    def __init__(
-        self, X: Matrix, targets: Floats, roots: Floats | None, bias: float, penalty: float
-    ) -> None:
-        constant = np.ones((len(targets), 1)) if roots is None else roots[:, None]
-        total = float(np.vdot(constant, constant))
-        shares = constant[:, 0] / total
-
-        def centred(values: Floats) -> Floats:
-            return values - constant * (shares @ values)
-
-        kept = penalty / (total * bias + penalty) if bias else 1.0
-        self._absorbed = 1 / (1 + penalty / (total * bias)) if bias else 0.0
-        # Twice, so that large labels leave nothing along the constant.
-        self._level, self._labels = shares @ targets, centred(centred(targets))
-        self._anchor = Anchor(total * kept, self._level) if kept else None
-        self._columns = Columns(X, roots)
-        self._problem = IterativeRidge(self._columns, centred, penalty)
-
-    def solve(
-        self, observe: Callable[[tuple[Floats, Floats]], None] | None = None
-    ) -> tuple[Floats, Floats]:
-        """Return w and b, and show each iterate to `observe`."""
-        watch = None if observe is None else lambda w: observe(self._with_offsets(w))
-        return self._with_offsets(self._problem.solve(self._labels, watch, self._anchor))
-
-    def solve_exactly(self, steps: int) -> tuple[Floats, Floats] | None:
-        """Return w and b, or None unless `steps` reach the optimum."""
-        w = self._problem.solve_exactly(self._labels, self._anchor, steps)
-        return None if w is None else self._with_offsets(w)
-
-    def _with_offsets(self, w: Floats) -> tuple[Floats, Floats]:
-        return w, self._absorbed * (self._level - self._columns.at_mean(w))
 
 
 def _anchored(

@@ -76,7 +76,7 @@ class LinearRidge(RidgeProblem):
         if self._steps is None:
             self._steps = affordable_steps(self.points, self.Y.shape[1])
         if (steps := self._steps) >= USUAL_STEPS:
-            from ridgebench.solvers.iterative.linear import IterativeRegression
+            from ridgebench.solvers.iterative.regression import IterativeRegression
 
             self._steps -= USUAL_STEPS
             data = self.points, self._targets, self._roots, self._bias
