@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegressionCV
 
 import ridgebench.learner
 from workflow.benchmarks import catalog, exchange
@@ -29,6 +30,8 @@ def spoiled(answer):
 
 @pytest.mark.parametrize("task", IN_PROCESS, ids=lambda task: task.name)
 def test_on_its_first_case_a_judge_accepts_our_answer_and_refuses_a_spoiled_one(task, tmp_path):
+    if task.name == "logistic-cv" and not hasattr(LogisticRegressionCV(), "use_legacy_attributes"):
+        pytest.skip("the entry is written for a later scikit-learn, which the benchmarks pin")
     case = next(iter(task.cases.values()))
     data, ours, theirs = Data(**case.make()), [], []
     for number, entry in enumerate(task.entries):
