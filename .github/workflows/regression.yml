@@ -36,3 +36,18 @@ jobs:
           path: |
             results/
             logs/
+
+  oldest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/ridgebench
+          key: datasets-${{ hashFiles('config/datasets.yaml') }}
+      - name: Test and reproduce on the lowest versions allowed
+        run: .ci/oldest --config 'require=[housing, parse, a1a, wine, davis]'
