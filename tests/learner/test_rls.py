@@ -211,6 +211,27 @@ def test_one_row_folds():
     assert learner.cv_predictions[0][0].shape == (1, 2)
 
 
+@pytest.mark.parametrize("bias", [0.0, 1.0])
+def test_a_linear_basis_of_every_row_changes_nothing_at_a_large_offset(bias):
+    X, y = np.column_stack([np.arange(4) + 1.7e9, [0, 1, 0, 1]]), [1, 3, 2, 5]
+    reduced, full = RLS(X, y, basis_vectors=X, bias=bias), RLS(X, y, bias=bias)
+    assert_allclose(reduced.predict(X), full.predict(X), atol=1e-6)
+    assert_allclose(reduced.leave_one_out(), full.leave_one_out(), atol=1e-6)
+
+
+def test_a_large_sparse_linear_basis_equals_a_dense_one():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(12, 9)), rng.normal(size=12)
+    wide = sparse.hstack([X, sparse.csr_array((12, 300_000))], format="csr")
+    expected = RLS(X, y, basis_vectors=X[:4], bias=2).predict(X)
+    assert_allclose(RLS(wide, y, basis_vectors=wide[:4], bias=2).predict(wide), expected)
+
+
+def test_a_polynomial_kernel_that_drowns_the_penalty_is_warned_of():
+    with pytest.warns(RuntimeWarning, match="centre and scale X"):
+        RLS(np.arange(4)[:, None] + 1e5, [1, 3, 2, 5], kernel="PolynomialKernel", coef0=1)
+
+
 def test_equal_rows_of_a_fold_tie():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(10, 3)).repeat(2, axis=0), np.tile([1, -1], 10)

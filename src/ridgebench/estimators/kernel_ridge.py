@@ -12,17 +12,19 @@ from ridgebench.estimators.ridge import as_alpha, shaped_like, solve_each_target
 from ridgebench.estimators.ridge_search import Task, regression_task
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.solvers import ridge
-from ridgebench.solvers.ridge.reduced_set import whitening
+from ridgebench.solvers.ridge.kernel import warn_if_drowned
+from ridgebench.solvers.ridge.reduced_set import LinearReducedSet, whitening
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.inputs import as_count, as_flag, as_positive
 from ridgebench.support.matrices import dense
 
 
 class KernelProblem(NamedTuple):
-    """A ridge problem and, for a reduced set, the map from its coefficients to the basis rows'."""
+    """A ridge problem and, for a reduced set, the map from its coefficients to the model's."""
 
     problem: ridge.RidgeProblem
     to_duals: Floats | None = None
+    span: LinearReducedSet | None = None
 
 
 class KernelModel(Estimator):
@@ -43,6 +45,8 @@ class KernelModel(Estimator):
     def _basis_rows(self, task: Task) -> Indices | None:
         """Draw the reduced set from the rows that have weight; None where it would be all."""
         check_kernel_name(self.kernel)
+        as_count(self.degree, "degree")
+        as_positive(self.coef0, "coef0", allow_zero=True)
         if self.n_basis is None:
             return None
         rows = np.arange(len(task.Y)) if task.weights is None else np.flatnonzero(task.weights)
@@ -60,6 +64,9 @@ class KernelModel(Estimator):
             return KernelProblem(ridge.LinearRidge(K[:, basis] @ to_duals, *rest), to_duals)
         if self.kernel == "linear" and basis is None:
             return KernelProblem(ridge.LinearRidge(X, *rest))
+        if self.kernel == "linear":
+            span = LinearReducedSet(X, X[basis], 0.0)
+            return KernelProblem(ridge.LinearRidge(span.features, *rest), span=span)
         centres = X if basis is None else X[basis]
         kernel = estimator_kernel(self.kernel, centres, gamma, self.degree, self.coef0)
         if basis is None:
@@ -76,12 +83,16 @@ class KernelModel(Estimator):
         coefficients, offsets = solve_each_target(posed.problem.solve, alpha)
         if posed.to_duals is not None:
             coefficients = posed.to_duals @ coefficients
+        elif posed.span is not None:
+            coefficients = posed.span.model(coefficients)[0]
+        elif self.kernel.startswith("poly"):
+            warn_if_drowned(posed.problem.points, np.min(alpha))
         if coefficients.shape[1] == 1:
             coefficients, offsets = shaped_like(task.truth, coefficients, offsets)
         self.intercept_ = offsets
         rows = slice(None) if basis is None else basis
         if self.kernel == "linear":
-            self.coef_ = (coefficients if basis is None else task.X[basis].T @ coefficients).T
+            self.coef_ = coefficients.T
         elif self.kernel == "precomputed":
             self.dual_coef_ = np.zeros((len(task.Y), *coefficients.shape[1:]))
             self.dual_coef_[rows] = coefficients

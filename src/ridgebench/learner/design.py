@@ -13,9 +13,10 @@ from ridgebench.kernel.registry import check_kernel_arguments, make_kernel
 from ridgebench.predictor.kernel import KernelPredictor
 from ridgebench.predictor.linear import LinearPredictor
 from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
-from ridgebench.solvers.ridge.reduced_set import whitening
+from ridgebench.solvers.ridge.kernel import warn_if_drowned
+from ridgebench.solvers.ridge.reduced_set import LinearReducedSet, whitening
 from ridgebench.support.arrays import Floats, Indices, Matrix
-from ridgebench.support.inputs import as_matrix, as_positive, as_test_matrix
+from ridgebench.support.inputs import as_matrix, as_positive, as_test_matrix, require_squarable
 from ridgebench.support.matrices import row_classes
 
 
@@ -40,14 +41,15 @@ class Design:
         self._bias = 0.0
         if self._is_linear:
             self._bias = as_positive(parameters.get("bias", default_bias), "bias", allow_zero=True)
-            parameters = {"bias": self._bias}
         self.is_kernel = basis_vectors is None and not self._is_linear
         self._whitening: Floats | None = None
+        self._span: LinearReducedSet | None = None
         self._kernel: Kernel | PrecomputedKernel
         if basis_vectors is not None:
             self._reduce(as_matrix(X, "X", copy=copy), kernel, basis_vectors, parameters)
         elif self._is_linear:
             self._inputs = self._points = as_matrix(X, "X", copy=copy)
+            require_squarable(self._points, "X")
         elif kernel == "PrecomputedKernel":
             self._inputs = self._points = as_kernel_matrix(X, "X")
             self._kernel = PrecomputedKernel(len(self._points))
@@ -55,6 +57,7 @@ class Design:
             self._kernel = make_kernel(kernel, X, **parameters)
             self._inputs = self._kernel.train_X
             self._points = self._kernel.matrix(self._inputs)
+        self._is_polynomial = self.is_kernel and kernel == "PolynomialKernel"
         self.rows: int = self._points.shape[0]
 
     @cached_property
@@ -82,15 +85,17 @@ class Design:
         """Return the model of a solution of `problem`, or of coefficients for `matrix`."""
         if self._whitening is not None:
             coefficients = self._whitening @ coefficients
-            if self._is_linear:
-                assert isinstance(self._kernel, Kernel)
-                offsets = self._bias * coefficients.sum(axis=0)
-                coefficients = self._kernel.train_X.T @ coefficients
+        elif self._span is not None:
+            coefficients, offsets = self._span.model(coefficients)
         elif self._has_offset and len(coefficients) > self._points.shape[1]:
             coefficients, offsets = coefficients[:-1], math.sqrt(self._bias) * coefficients[-1]
         if self._is_linear:
             return LinearPredictor(coefficients, offsets)
         return KernelPredictor(coefficients, self._kernel)
+
+    def check_penalty(self, penalty: float) -> None:
+        if self._is_polynomial:
+            warn_if_drowned(self._points, penalty)
 
     def row_classes(self) -> Indices:
         """Number the training rows so that equal ones share a number."""
@@ -98,7 +103,7 @@ class Design:
 
     @property
     def _has_offset(self) -> bool:
-        return self._bias > 0 and self._whitening is None
+        return self._bias > 0 and self._span is None
 
     def _reduce(
         self, rows: Matrix, kernel: str, basis_vectors: Any, parameters: dict[str, Any]
@@ -109,6 +114,10 @@ class Design:
             rows = as_test_matrix(rows, "X, the kernel against basis_vectors,", len(basis_kernel))
         else:
             basis = as_test_matrix(basis_vectors, "basis_vectors", rows.shape[1])
+            if self._is_linear:
+                self._span = LinearReducedSet(rows, basis, self._bias)
+                self._inputs, self._points = rows, self._span.features
+                return
             self._kernel = make_kernel(kernel, basis, **parameters)
             basis_kernel = self._kernel.matrix(basis)
         self._whitening = whitening(basis_kernel)

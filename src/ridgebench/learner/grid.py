@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ridgebench.measure.measure_utilities import UndefinedPerformance, score_grid
+from ridgebench.measure.measure_utilities import UndefinedPerformance, first_best, score_grid
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.inputs import as_grid
 
@@ -20,7 +20,7 @@ def as_regparams(regparams: Any) -> Floats:
 
 def best_index(performances: Floats, iserror: bool) -> int:
     """Return the place of the first best score."""
-    return int(performances.argmin() if iserror else performances.argmax())
+    return first_best(-performances if iserror else performances)
 
 
 def tie_equal_rows(classes: Indices, folds: Sequence[Indices], predictions: list[Floats]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.predictor.pairwise import KernelPairwisePredictor, LinearPairwisePredictor
 from ridgebench.support.arrays import Floats
-from ridgebench.support.inputs import as_floats, as_matrix
+from ridgebench.support.inputs import as_floats, as_matrix, require_squarable
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
 
@@ -72,6 +72,7 @@ class PairLearner:
 
 def _as_features(values: Any, name: str) -> Floats:
     features = as_matrix(values, name, copy=True)
+    require_squarable(features, name)
     rows, width = features.shape
     if width == 0:
         raise ValueError(f"{name} must have at least one column")

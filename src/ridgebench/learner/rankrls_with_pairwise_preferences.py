@@ -31,4 +31,5 @@ class PPRankRLS(Learner):
     def solve(self, regparam: float = 1.0) -> None:
         """Retrain with another penalty."""
         self.regparam = as_positive(regparam, "regparam")
+        self._design.check_penalty(self.regparam)
         self.predictor = self._design.predictor(self._problem.coefficients(self.regparam))

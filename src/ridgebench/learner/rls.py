@@ -16,7 +16,7 @@ from ridgebench.measure.sqerror_measure import sqerror
 from ridgebench.predictor.kernel import KernelPredictor
 from ridgebench.predictor.linear import LinearPredictor, without_single_output
 from ridgebench.support.arrays import Floats, Indices
-from ridgebench.support.inputs import as_folds, as_indices, as_positive, as_targets
+from ridgebench.support.inputs import as_flag, as_folds, as_indices, as_positive, as_targets
 
 
 class Learner:
@@ -40,6 +40,7 @@ class ExactLearner(Learner):
         return design.problem(as_targets(Y, "Y", design.rows))
 
     def _train(self, design: Design, problem: Any, regparam: float) -> None:
+        design.check_penalty(regparam)
         self.predictor = design.predictor(*problem.solve(regparam))
         self.regparam = regparam
 
@@ -162,6 +163,7 @@ class KfoldRLS(ExactLearner):
         design = self._make_design(X, kernel, basis_vectors, kernel_parameters, copy=False)
         problem = self._make_problem(design, Y)
         folds = as_folds(folds, "folds", design.rows)
+        save_predictions = as_flag(save_predictions, "save_predictions")
         predictions = self._choose_by_folds(design, problem, grid, folds, measure)
         self.cv_predictions = predictions if save_predictions else []
 

@@ -1,9 +1,17 @@
 """Restricting a kernel model to b basis rows makes it linear in at most b features."""
 
+import math
+
 import numpy as np
 
+from ridgebench.kernel.linear_kernel import LinearKernel
 from ridgebench.solvers.ridge.eigen import eigenpairs
-from ridgebench.support.arrays import Floats
+from ridgebench.solvers.ridge.spectrum import feature_spectrum
+from ridgebench.support.arrays import Floats, Matrix
+from ridgebench.support.matrices import dense
+
+# A sparse basis of more values than this, zeros included, is never made dense.
+_DENSE_VALUES = 2**20
 
 
 def whitening(basis_kernel: Floats) -> Floats:
@@ -16,3 +24,34 @@ def whitening(basis_kernel: Floats) -> Floats:
     scales = np.where(sizes > 0, sizes, np.inf) ** -0.5
     whitened = eigenpairs(basis_kernel * scales * scales[:, None]).whitened()
     return scales[:, None] * whitened if whitened.size else np.zeros((len(sizes), 1))
+
+
+class LinearReducedSet:
+    """`features` holds the coordinates of the rows [X, √bias] in the span of [basis, √bias].
+
+    The span comes from the basis rows themselves, since their kernel would square their condition
+    number. Only a large sparse basis goes through its kernel.
+    """
+
+    def __init__(self, X: Matrix, basis: Matrix, bias: float) -> None:
+        self._bias, self._basis = bias, None
+        if not isinstance(basis, np.ndarray) and math.prod(basis.shape) > _DENSE_VALUES:
+            kernel = LinearKernel(basis, bias)
+            self._basis, self._map = basis, whitening(kernel.matrix(basis))
+            self.features = kernel.product(X, self._map)
+            return
+        constant = np.full((basis.shape[0], int(bias > 0)), math.sqrt(bias))
+        spectrum = feature_spectrum(np.hstack([dense(basis), constant]))
+        rank, loadings = len(spectrum.values), spectrum.loadings
+        assert loadings is not None
+        self._map = np.zeros((X.shape[1] + 1, max(rank, 1)))
+        self._map[: len(loadings), :rank] = loadings / np.sqrt(spectrum.values)
+        self._map[-1] *= math.sqrt(bias)
+        self.features = X @ self._map[:-1] + self._map[-1]
+
+    def model(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """Return the coefficients of X's columns, and the offsets that the bias gives."""
+        mapped = self._map @ coefficients
+        if self._basis is None:
+            return mapped[:-1], mapped[-1]
+        return self._basis.T @ mapped, self._bias * mapped.sum(axis=0)
