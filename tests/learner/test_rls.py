@@ -232,6 +232,25 @@ def test_a_polynomial_kernel_that_drowns_the_penalty_is_warned_of():
         RLS(np.arange(4)[:, None] + 1e5, [1, 3, 2, 5], kernel="PolynomialKernel", coef0=1)
 
 
+@pytest.mark.parametrize("regparams", [[1.0], [2.0**-15, 1.0, 2.0**15]])
+def test_faint_held_out_predictions_keep_their_digits(regparams):
+    X = np.random.default_rng(0).normal(size=(24, 6)) * 3
+    X[1] = X[0] + 0.3
+    y, folds = np.sign(X[:, 0]), np.arange(24).reshape(4, 6).T
+    settings = {"kernel": "GaussianKernel", "regparams": regparams}
+    singles = LeaveOneOutRLS(X, y, **settings).cv_predictions
+    by_fold = KfoldRLS(X, y, folds, save_predictions=True, **settings).cv_predictions
+
+    def refitted(fold, regparam):
+        rest = np.delete(np.arange(24), fold)
+        return RLS(X[rest], y[rest], regparam, "GaussianKernel").predict(X[fold])
+
+    assert abs(singles).min() < np.finfo(float).eps
+    for regparam, ours, by_place in zip(regparams, singles, by_fold, strict=True):
+        assert_allclose(ours, [refitted([row], regparam)[0] for row in range(24)], rtol=1e-4)
+        assert_allclose(by_place, [refitted(fold, regparam) for fold in folds], rtol=1e-4)
+
+
 def test_equal_rows_of_a_fold_tie():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(10, 3)).repeat(2, axis=0), np.tile([1, -1], 10)

@@ -70,7 +70,7 @@ class Dual:
         return coefficients, -self._means @ coefficients
 
     def residuals(self, penalties: Floats) -> Inverse | Spectral:
-        smallest = penalties.min()
+        smallest = penalties.item(penalties.argmin())
         if len(penalties) > 1 and smallest < penalties.max():
             self._penalties_seen = math.inf
         elif smallest != self._latest_penalty:

@@ -1,8 +1,11 @@
 """Kernel ridge regression."""
 
 import warnings
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ridgebench.solvers.ridge.dual import Dual
 from ridgebench.solvers.ridge.problem import RidgeProblem
@@ -11,6 +14,10 @@ from ridgebench.support.arrays import Floats, Indices
 # Rounding K's entries moves its eigenvalues by about a thousandth of this share of its trace.
 _DROWNED_PENALTY = 1e-13
 _LARGE_ENTRY = 1e6
+# Below this share of the labels, a label less its residual keeps few digits.
+_FAINT = 1e-10
+# A row whose kernel values are below this share of its scale hardly moves the other coefficients.
+_ISOLATED = 1e-8
 
 
 def warn_if_drowned(K: Floats, penalty: float) -> None:
@@ -25,7 +32,11 @@ def warn_if_drowned(K: Floats, penalty: float) -> None:
 
 
 class KernelRidge(RidgeProblem):
-    """f = K·coefficients, for a symmetric positive semi-definite K."""
+    """f = K·coefficients, for a symmetric positive semi-definite K.
+
+    Without an intercept, a row far from all others has a faint held-out prediction, whose sign and
+    order still count. Unweighted, that is summed from its kernel values instead.
+    """
 
     def __init__(
         self, K: Floats, Y: Floats, weights: Floats | None = None, intercept: bool = False
@@ -35,6 +46,45 @@ class KernelRidge(RidgeProblem):
     def restricted(self, rows: Indices) -> "KernelRidge":
         weights = None if self.weights is None else self.weights[rows]
         return KernelRidge(self.points[np.ix_(rows, rows)], self.Y[rows], weights, self.intercept)
+
+    def leave_one_out(self, penalties: Floats) -> Floats:
+        result = super().leave_one_out(penalties)
+        if (faint := self._faint_places(result)) is not None:
+            rows = np.flatnonzero(faint.any(axis=0))
+            others, own = self.points[rows], self.points.diagonal()[rows]
+            others[np.arange(len(rows)), rows] = 0.0
+            sizes = np.linalg.norm(others, axis=1)
+            for predictions, penalty in zip(result, penalties, strict=True):
+                if (alone := sizes < _ISOLATED * np.sqrt(penalty * (own + penalty))).any():
+                    predictions[rows[alone]] = (others @ self.solve(penalty)[0])[alone]
+        return result
+
+    def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
+        results = super().hold_out(folds, penalties)
+        for fold, result in zip(folds, results, strict=True):
+            if (faint := self._faint_places(result)) is None:
+                continue
+            for place in np.flatnonzero(faint.any(axis=1)):
+                # With the fold's own predictions as labels, its coefficients vanish.
+                labels, penalty = self.Y.copy(), penalties[place]
+                labels[fold] = result[place]
+                duals = self.residual_operator(penalty).apply(labels) / penalty
+                duals[fold] = 0.0
+                result[place, faint[place]] = self.points[fold[faint[place]]] @ duals
+        return results
+
+    def _faint_places(self, predictions: Floats) -> NDArray[np.bool_] | None:
+        """Return where all outputs are faint, (penalties, rows), or None if plainly nowhere."""
+        if self.intercept or self.weights is not None:
+            return None
+        firsts = abs(predictions[:, :, 0])
+        if firsts.item(firsts.argmin()) > self._faint_sizes.item(0) or not self._faint_sizes.any():
+            return None
+        return np.logical_and.reduce(abs(predictions) <= self._faint_sizes, axis=2)
+
+    @cached_property
+    def _faint_sizes(self) -> Floats:
+        return _FAINT * abs(self.Y).max(axis=0)
 
     def _make_route(self) -> Dual:
         return Dual(self.points, self._targets, self._roots, self.intercept)
