@@ -156,20 +156,14 @@ class ElasticNetProblem:
         loose = np.flatnonzero((part.gaps + unseen > share * objectives) & (objectives > 0))
         if not len(loose):
             return part, True
-        rows = slice(None) if self._rows is None else self._rows
-        X, y = self._X[rows], self._Y[rows, target, None]
-        weights = np.ones(self._count) if self._weights is None else self._weights[rows]
+        X, y, weights = self._own_data(target)
         values = part.values[loose].T
         offsets = self._y_means[target] - self._x_means[part.columns] @ values
         objectives[loose] += weights @ (y - offsets - X[:, part.columns] @ values) ** 2 / 2
         loose = loose[part.gaps[loose] + unseen > share * objectives[loose]]
         is_ridge = (l1s[loose] == 0) & (not settings.positive)
         if len(plain := loose[is_ridge]):
-            ridge = LinearRidge(as_matrix(X, "X"), y, weights, self._intercept)
-            exact = Solutions.empty(np.arange(self.width), len(plain))
-            exact.values[:] = [ridge.solve(l2)[0][:, 0] for l2 in l2s[plain]]
-            self.variances()  # takes every column, so that all the means are known
-            part = part.replaced(plain, exact)
+            part = part.replaced(plain, self._solve_ridge(target, l2s[plain]))
         if len(others := loose[~is_ridge]):
             tol = min(share / 100 * objectives[others].min() / self._squares[target], settings.tol)
             solve = self._solve_wide if self.moments is None else self._solve_tall
@@ -177,9 +171,24 @@ class ElasticNetProblem:
             part = part.replaced(others, again)
         return part, bool((part.gaps[others] + unseen <= share * objectives[others]).all())
 
+    def _own_data(self, target: int) -> tuple[Matrix, Floats, Floats]:
+        rows = slice(None) if self._rows is None else self._rows
+        weights = np.ones(self._count) if self._weights is None else self._weights[rows]
+        return self._X[rows], self._Y[rows, target, None], weights
+
+    def _solve_ridge(self, target: int, l2s: Floats) -> Solutions:
+        X, y, weights = self._own_data(target)
+        ridge = LinearRidge(as_matrix(X, "X"), y, weights, self._intercept)
+        exact = Solutions.empty(np.arange(self.width), len(l2s))
+        exact.values[:], exact.rounds[:] = [ridge.solve(l2)[0][:, 0] for l2 in l2s], 1
+        self.variances()  # takes every column, so that all the means are known
+        return exact
+
     def _solve_wide(
         self, target: int, l1s: Floats, l2s: Floats, settings: Settings, start: Floats | None
     ) -> Solutions:
+        if not (settings.positive or l1s.any()) and l2s.all() and self._count <= LARGEST_GRAM:
+            return self._solve_ridge(target, l2s)
         return WorkingSet(self._design, self._targets[target], settings, start).follow(l1s, l2s)
 
     def _solve_tall(
