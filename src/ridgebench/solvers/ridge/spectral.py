@@ -172,8 +172,9 @@ class Spectral(Residuals):
             return None
         spectrum, along = split
         # Rotating drops a distance from the span that is below the noise, so λ must outweigh that.
+        # A kernel matrix has lost that distance already, also for refitting.
         largest = spectrum.values.max(initial=0.0, where=spectrum.values < np.inf)
-        if FRAGILE * penalties.min() < spectrum.noise**2 * largest:
+        if self._base and FRAGILE * penalties.min() < spectrum.noise**2 * largest:
             return None
         rotated, labels = SpectralFold(spectrum, fold, can_refit=True), self.targets[fold]
         parts = row_blocks(len(penalties), len(fold) * len(along), least=1)
