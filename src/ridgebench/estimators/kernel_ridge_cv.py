@@ -61,7 +61,9 @@ class _KernelSearch(KernelModel):
         if self.kernel != "rbf":
             return np.array([1 / (squared_row_norms(task.X) @ shares or 1.0)])
         if is_truly_sparse(task.X):
-            means = shares @ task.X
+            # Over the used columns alone, since a feature index can be huge.
+            entries = shares.repeat(np.diff(task.X.indptr)) * task.X.data
+            means = np.bincount(np.unique(task.X.indices, return_inverse=True)[1], entries)
             variance = max(squared_row_norms(task.X) @ shares - means @ means, 0.0)
         else:
             rows = dense(task.X) - dense(task.X[:1])
