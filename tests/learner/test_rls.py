@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +11,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
+from ridgebench.estimators import KernelRidge
 from ridgebench.kernel import GaussianKernel
 from ridgebench.learner import RLS, KfoldRLS, LeaveOneOutRLS, LeavePairOutRLS
 from ridgebench.measure import UndefinedPerformance, accuracy, auc
+from tests import oracles
 
 X = np.array([[0.0], [1], [2], [3]])
 y = np.array([1.0, 3, 2, 5])
@@ -227,9 +230,30 @@ def test_a_large_sparse_linear_basis_equals_a_dense_one():
     assert_allclose(RLS(wide, y, basis_vectors=wide[:4], bias=2).predict(wide), expected)
 
 
-def test_a_polynomial_kernel_that_drowns_the_penalty_is_warned_of():
+@pytest.mark.parametrize(("offset", "degree"), [(1e5, 2), (5000, 3), (2000, 4)])
+def test_a_polynomial_kernel_on_unscaled_rows(offset, degree):
+    rows, everything = X + offset, range(4)
+    with mpmath.workdps(oracles.DIGITS):
+        K = oracles.linear_kernel(rows, 1) ** degree
+    keywords = {"kernel": "PolynomialKernel", "coef0": 1, "degree": degree}
+    fitted, learner = oracles.refit(K, y, 1, everything, everything)[:, 0], RLS(rows, y, **keywords)
+    assert_allclose(learner.predict(rows), fitted, **SIX_DIGITS)
+    assert_allclose(learner.leave_one_out(), oracles.leave_one_out(K, y, 1)[:, 0], **SIX_DIGITS)
+    model = KernelRidge(kernel="poly", gamma=1, degree=degree).fit(rows, y)
+    expected = oracles.refit(K, y, 1, everything, everything, intercept=True)[:, 0]
+    assert_allclose(model.predict(rows), expected, **SIX_DIGITS)
+
+
+def test_a_reduced_polynomial_kernel_on_unscaled_rows():
+    rows = X + 1e3
+    reduced = RLS(rows, y, kernel="PolynomialKernel", coef0=1, basis_vectors=rows)
+    expected = RLS(rows, y, kernel="PolynomialKernel", coef0=1).predict(rows)
+    assert_allclose(reduced.predict(rows), expected, **SIX_DIGITS)
+
+
+def test_a_drowned_polynomial_with_too_many_terms_is_warned_of():
     with pytest.warns(RuntimeWarning, match="centre and scale X"):
-        RLS(np.arange(4)[:, None] + 1e5, [1, 3, 2, 5], kernel="PolynomialKernel", coef0=1)
+        RLS(np.tile(X, 100) + 1e5, y, kernel="PolynomialKernel", coef0=1)
 
 
 @pytest.mark.parametrize("regparams", [[1.0], [2.0**-15, 1.0, 2.0**15]])

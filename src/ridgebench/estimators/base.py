@@ -1,5 +1,7 @@
 """What every estimator shares: checked input, class labels and linear prediction."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -24,8 +26,28 @@ from ridgebench.support.products import linear_values
 _PLAIN_MATRICES = (np.ndarray, sparse.csr_array, sparse.csr_matrix)
 
 
+def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep the earlier model whole if a fit fails, or it would mix old coefficients and new labels."""
+
+    @wraps(fit)
+    def guarded(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        before = self.__dict__.copy()
+        try:
+            return fit(self, *arguments, **keywords)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return guarded
+
+
 class Estimator(BaseEstimator):
     """An estimator that takes dense or sparse rows and computes in float64."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if "fit" in vars(cls):
+            cls.fit = _all_or_nothing(cls.fit)
+        super().__init_subclass__(**options)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -83,6 +105,8 @@ class Classifier(ClassifierMixin, Estimator):
                 factors = totals.mean() / np.where(totals > 0, totals, np.inf)
             else:
                 factors = compute_class_weight(class_weight, classes=self.classes_, y=y)
+                if extremes(as_floats(factors, "class_weight"))[0] < 0:
+                    raise ValueError("class_weight must not be negative")
             weights = factors[codes] if weights is None else factors[codes] * weights
         if np.count_nonzero(np.bincount(codes, weights)) < 2:
             raise ValueError("y must hold at least two classes with weight, but has only one class")

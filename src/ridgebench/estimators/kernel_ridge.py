@@ -10,6 +10,7 @@ from ridgebench.estimators.base import Estimator
 from ridgebench.estimators.kernels import check_kernel_name, estimator_kernel
 from ridgebench.estimators.ridge import as_alpha, shaped_like, solve_each_target
 from ridgebench.estimators.ridge_search import Task, regression_task
+from ridgebench.kernel.monomials import Monomials
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.solvers import ridge
 from ridgebench.solvers.ridge.kernel import warn_if_drowned
@@ -25,10 +26,14 @@ class KernelProblem(NamedTuple):
     problem: ridge.RidgeProblem
     to_duals: Floats | None = None
     span: LinearReducedSet | None = None
+    is_linear: bool = False
 
 
 class KernelModel(Estimator):
-    """Predicts K(X, X_fit_)·dual_coef_ + intercept_. A linear kernel needs only `coef_`."""
+    """Predicts K(X, X_fit_)·dual_coef_ + intercept_.
+
+    A linear kernel has `coef_` instead, and so has a polynomial one that was written out.
+    """
 
     kernel: str
     degree: int
@@ -62,11 +67,15 @@ class KernelModel(Estimator):
                 return KernelProblem(ridge.KernelRidge(K, *rest))
             to_duals = whitening(K[np.ix_(basis, basis)])
             return KernelProblem(ridge.LinearRidge(K[:, basis] @ to_duals, *rest), to_duals)
-        if self.kernel == "linear" and basis is None:
-            return KernelProblem(ridge.LinearRidge(X, *rest))
-        if self.kernel == "linear":
-            span = LinearReducedSet(X, X[basis], 0.0)
-            return KernelProblem(ridge.LinearRidge(span.features, *rest), span=span)
+        is_linear = self.kernel == "linear"
+        if self.kernel.startswith("poly") and (monomials := self._monomials(gamma)).are_needed_for(
+            X
+        ):
+            X, is_linear = monomials.matrix(X), True
+        if is_linear:
+            span = None if basis is None else LinearReducedSet(X, X[basis], 0.0)
+            problem = ridge.LinearRidge(X if span is None else span.features, *rest)
+            return KernelProblem(problem, span=span, is_linear=True)
         centres = X if basis is None else X[basis]
         kernel = estimator_kernel(self.kernel, centres, gamma, self.degree, self.coef0)
         if basis is None:
@@ -85,13 +94,13 @@ class KernelModel(Estimator):
             coefficients = posed.to_duals @ coefficients
         elif posed.span is not None:
             coefficients = posed.span.model(coefficients)[0]
-        elif self.kernel.startswith("poly"):
+        elif self.kernel.startswith("poly") and not posed.is_linear:
             warn_if_drowned(posed.problem.points, np.min(alpha))
         if coefficients.shape[1] == 1:
             coefficients, offsets = shaped_like(task.truth, coefficients, offsets)
         self.intercept_ = offsets
         rows = slice(None) if basis is None else basis
-        if self.kernel == "linear":
+        if posed.is_linear:
             self.coef_ = coefficients.T
         elif self.kernel == "precomputed":
             self.dual_coef_ = np.zeros((len(task.Y), *coefficients.shape[1:]))
@@ -99,10 +108,15 @@ class KernelModel(Estimator):
         else:
             self.X_fit_, self.dual_coef_ = task.X[rows].copy(), coefficients
 
+    def _monomials(self, gamma: float) -> Monomials:
+        return Monomials(self.n_features_in_, self.degree, gamma, self.coef0)
+
     def _values(self, X: Any) -> Floats:
-        X = self._prediction_data(X)
         if self.kernel == "linear":
-            return X @ self.coef_.T + self.intercept_
+            return self._linear_values(X)
+        X = self._prediction_data(X)
+        if "coef_" in vars(self):
+            return self._monomials(self.gamma_).product(X, self.coef_.T) + self.intercept_
         if self.kernel == "precomputed":
             return dense(X) @ self.dual_coef_ + self.intercept_
         kernel = estimator_kernel(self.kernel, self.X_fit_, self.gamma_, self.degree, self.coef0)

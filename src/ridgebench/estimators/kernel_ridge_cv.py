@@ -13,6 +13,7 @@ from ridgebench.estimators.ridge_search import (
     classification_task,
     regression_task,
 )
+from ridgebench.measure.measure_utilities import first_best
 from ridgebench.solvers.ridge import RidgeProblem
 from ridgebench.solvers.ridge.dual import penalty_range
 from ridgebench.support.arrays import Floats
@@ -40,7 +41,7 @@ class _KernelSearch(KernelModel):
             by_fold.append(scores.by_fold)
             # Sums over the defined folds rank the widths as their means do.
             merit = np.nansum(scores.by_fold, axis=-1).max(axis=1).sum()
-            if leader is None or merit > leader[0]:
+            if leader is None or first_best(np.array([leader[0], merit])):
                 leader = merit, place, posed, scores
             del posed, scores  # so that at most two factorisations are held at once
         assert leader is not None and alphas is not None
@@ -73,7 +74,7 @@ class _KernelSearch(KernelModel):
     def _alpha_grid(self, task: Task, first: RidgeProblem) -> Floats:
         if self.alphas is not None:
             return as_grid(self.alphas, "alphas")
-        if self.kernel in ("linear", "precomputed"):
+        if self.kernel != "rbf" and len(self.gammas_) == 1:
             return automatic_alphas(*first.penalty_range())
         weights = _weights(task)
         traces = [weights.sum()]

@@ -17,9 +17,11 @@ from ridgebench.estimators.selection import (
     mean_over_folds,
     pool_single_rows,
 )
+from ridgebench.measure.measure_utilities import first_best
 from ridgebench.solvers.ridge import RidgeProblem
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.inputs import as_flag, as_targets
+from ridgebench.support.memory import require_memory
 
 _STEPS_A_DECADE = 3
 # The grid is scored in pieces of about this many predictions.
@@ -49,6 +51,7 @@ def classification_task(estimator: Classifier, X: Any, y: Any, sample_weight: An
     X, y = estimator._training_data(X, y)
     codes, weights = estimator._encode_classes(y, sample_weight, estimator.class_weight)
     count = len(estimator.classes_)
+    require_memory(4.0 * len(codes) * count, f"A fit to {count:,} classes", "merge rare classes")
     Y = np.where(codes[:, None] == (np.arange(count) if count > 2 else 1), 1.0, -1.0)
     return Task(X, Y, codes, weights, estimator.classes_)
 
@@ -116,7 +119,7 @@ class Search:
                 known[place] = self._predict(problem, alphas[place : place + 1])
             return known[place]
 
-        places = means.argmax(axis=1)
+        places = np.array(list(map(first_best, means)))
         if self._one_standard_error:
             for group in np.argsort(places):
                 margin = self._standard_error(predictions_at(places[group]), group)

@@ -76,7 +76,12 @@ class Scorer:
         keywords = {} if weights is None else {"sample_weight": weights}
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UndefinedMetricWarning)  # reported once, with a count
-            return self._scorer(stand_in, predictions, y, **keywords)
+            try:
+                return self._scorer(stand_in, predictions, y, **keywords)
+            except AttributeError as error:
+                if "predict_proba" not in str(error):
+                    raise
+                raise ValueError("scoring needs probabilities, which this model lacks") from None
 
 
 def class_numbers(scores: Floats, *, stacked: bool = False) -> Any:

@@ -45,7 +45,9 @@ class CGKronRLS(PairLearner):
 
         def predictor_of(coefficients: Floats) -> PairwisePredictor:
             if data.is_kernel:
-                return KernelPairwisePredictor(coefficients, rows, columns, data.shape)
+                return KernelPairwisePredictor(
+                    coefficients, rows, columns, data.shape, data.columns
+                )
             return data.predictor(coefficients)
 
         train_watched(

@@ -3,6 +3,7 @@
 Without a callback, a problem that is quicker to factorise is solved exactly instead.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from ridgebench.solvers.ranking.preferences import PreferenceRanking
 from ridgebench.solvers.ranking.queries import QueryRanking
 from ridgebench.solvers.ridge import LinearRidge
 from ridgebench.support.arrays import Floats
+from ridgebench.support.columns import column_names
 from ridgebench.support.inputs import as_floats, as_matrix, as_positive, as_targets
 from ridgebench.support.matrices import centred
 
@@ -50,7 +52,13 @@ class CGRankRLS(Learner):
                 return LinearRidge(features, labels, intercept=True).solve(penalty)[0]
             return QueryRanking(features, False, labels, contrasts).solve(penalty)[0]
 
-        train_watched(self, callbackfun, "callbackfun", train, LinearPredictor)
+        train_watched(
+            self,
+            callbackfun,
+            "callbackfun",
+            train,
+            partial(LinearPredictor, columns=column_names(X)),
+        )
 
 
 class PCGRankRLS(Learner):
@@ -74,7 +82,13 @@ class PCGRankRLS(Learner):
                     return weights
             return PreferenceRanking(features, False, pairs).coefficients(penalty)
 
-        train_watched(self, callbackfun, "callbackfun", train, LinearPredictor)
+        train_watched(
+            self,
+            callbackfun,
+            "callbackfun",
+            train,
+            partial(LinearPredictor, columns=column_names(X)),
+        )
 
 
 class EarlyStopCB(EarlyStopping):

@@ -11,6 +11,7 @@ from ridgebench.solvers.iterative.budget import is_quicker_to_factor
 from ridgebench.solvers.iterative.regression import IterativeRegression
 from ridgebench.solvers.ridge import LinearRidge
 from ridgebench.support.arrays import Floats
+from ridgebench.support.columns import column_names
 from ridgebench.support.inputs import as_matrix, as_positive, as_targets
 
 
@@ -35,7 +36,13 @@ class CGRLS(Learner):
                     return solution
             return LinearRidge(features, labels, bias=self.bias).solve(self.regparam)
 
-        train_watched(self, callbackfun, "callbackfun", train, lambda fit: LinearPredictor(*fit))
+        train_watched(
+            self,
+            callbackfun,
+            "callbackfun",
+            train,
+            lambda fit: LinearPredictor(*fit, column_names(X)),
+        )
 
 
 class EarlyStopCB(EarlyStopping):

@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ridgebench.kernel.base import Kernel
+from ridgebench.kernel.monomials import Monomials
+from ridgebench.kernel.polynomial_kernel import PolynomialKernel
 from ridgebench.kernel.precomputed_kernel import PrecomputedKernel, as_kernel_matrix
 from ridgebench.kernel.registry import check_kernel_arguments, make_kernel
 from ridgebench.predictor.kernel import KernelPredictor
@@ -16,6 +18,7 @@ from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
 from ridgebench.solvers.ridge.kernel import warn_if_drowned
 from ridgebench.solvers.ridge.reduced_set import LinearReducedSet, whitening
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.columns import column_names
 from ridgebench.support.inputs import as_matrix, as_positive, as_test_matrix, require_squarable
 from ridgebench.support.matrices import row_classes
 
@@ -37,10 +40,17 @@ class Design:
         copy: bool = True,
     ) -> None:
         check_kernel_arguments(kernel, parameters)
+        self._columns = column_names(X)
         self._is_linear = kernel == "LinearKernel"
         self._bias = 0.0
         if self._is_linear:
             self._bias = as_positive(parameters.get("bias", default_bias), "bias", allow_zero=True)
+        self._monomials = _needed_monomials(X, parameters) if kernel == "PolynomialKernel" else None
+        if (monomials := self._monomials) is not None:
+            X, self._is_linear, copy = monomials.matrix(as_matrix(X, "X")), True, False
+            if basis_vectors is not None:
+                basis = as_test_matrix(basis_vectors, "basis_vectors", monomials.width)
+                basis_vectors = monomials.matrix(basis)
         self.is_kernel = basis_vectors is None and not self._is_linear
         self._whitening: Floats | None = None
         self._span: LinearReducedSet | None = None
@@ -89,9 +99,9 @@ class Design:
             coefficients, offsets = self._span.model(coefficients)
         elif self._has_offset and len(coefficients) > self._points.shape[1]:
             coefficients, offsets = coefficients[:-1], math.sqrt(self._bias) * coefficients[-1]
-        if self._is_linear:
-            return LinearPredictor(coefficients, offsets)
-        return KernelPredictor(coefficients, self._kernel)
+        if self._is_linear and self._monomials is None:
+            return LinearPredictor(coefficients, offsets, self._columns)
+        return KernelPredictor(coefficients, self._monomials or self._kernel, self._columns)
 
     def check_penalty(self, penalty: float) -> None:
         if self._is_polynomial:
@@ -122,3 +132,9 @@ class Design:
             basis_kernel = self._kernel.matrix(basis)
         self._whitening = whitening(basis_kernel)
         self._inputs, self._points = rows, self._kernel.product(rows, self._whitening)
+
+
+def _needed_monomials(X: Any, parameters: dict[str, Any]) -> Monomials | None:
+    kernel = PolynomialKernel(X, **parameters)
+    monomials = Monomials(kernel.train_X.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
+    return monomials if monomials.are_needed_for(kernel.train_X) else None

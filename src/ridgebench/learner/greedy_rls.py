@@ -6,6 +6,7 @@ from typing import Any
 from ridgebench.predictor.linear import LinearPredictor
 from ridgebench.solvers.greedy import ForwardSelection
 from ridgebench.support.arrays import Floats
+from ridgebench.support.columns import column_names
 from ridgebench.support.inputs import as_count, as_matrix, as_positive, as_targets
 
 
@@ -27,7 +28,7 @@ class GreedyRLS:
         bias: float = 1.0,
         callbackfun: Any = None,
     ) -> None:
-        X = as_matrix(X, "X")
+        self._columns, X = column_names(X), as_matrix(X, "X")
         Y = as_targets(Y, "Y", X.shape[0])
         self.subsetsize = as_count(subsetsize, "subsetsize")
         if self.subsetsize > X.shape[1]:
@@ -54,4 +55,4 @@ class GreedyRLS:
 
     def _adopt(self, search: ForwardSelection) -> None:
         self.selected, self.performances = list(search.selected), list(search.errors)
-        self.predictor = LinearPredictor(*search.model())
+        self.predictor = LinearPredictor(*search.model(), self._columns)

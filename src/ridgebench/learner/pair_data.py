@@ -8,6 +8,7 @@ import numpy as np
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.predictor.pairwise import KernelPairwisePredictor, LinearPairwisePredictor
 from ridgebench.support.arrays import Floats
+from ridgebench.support.columns import column_names
 from ridgebench.support.inputs import as_floats, as_matrix, require_squarable
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
@@ -29,6 +30,7 @@ class PairData:
         self.is_kernel = K1 is not None
         check = as_kernel_matrix if self.is_kernel else _as_features
         one, other = given
+        self.columns = column_names(sides[one]), column_names(sides[other])
         self.first = check(sides[one], one)
         self.second = self.first if sides[other] is sides[one] else check(sides[other], other)
         self.shape = len(self.first), len(self.second)
@@ -55,8 +57,8 @@ class PairData:
     def predictor(self, coefficients: Floats) -> PairwisePredictor:
         """Return the predictor with the matrix W, or with the matrix A over all pairs."""
         if self.is_kernel:
-            return KernelPairwisePredictor(coefficients, shape=self.shape)
-        return LinearPairwisePredictor(coefficients)
+            return KernelPairwisePredictor(coefficients, shape=self.shape, columns=self.columns)
+        return LinearPairwisePredictor(coefficients, self.columns)
 
 
 class PairLearner:

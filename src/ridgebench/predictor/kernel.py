@@ -3,9 +3,11 @@
 from typing import Any
 
 from ridgebench.kernel.base import Kernel
+from ridgebench.kernel.monomials import Monomials
 from ridgebench.kernel.precomputed_kernel import PrecomputedKernel
 from ridgebench.predictor.linear import without_single_output
 from ridgebench.support.arrays import Floats
+from ridgebench.support.columns import ColumnNames, require_column_order
 from ridgebench.support.inputs import as_floats
 
 
@@ -15,9 +17,12 @@ class KernelPredictor:
     A is (rows,) for one output and (rows, outputs) otherwise.
     """
 
-    def __init__(self, A: Any, kernel: Kernel | PrecomputedKernel) -> None:
+    def __init__(
+        self, A: Any, kernel: Kernel | PrecomputedKernel | Monomials, columns: ColumnNames = None
+    ) -> None:
         self.A = without_single_output(as_floats(A, "A", copy=True))
-        self.kernel = kernel
+        self.kernel, self.columns = kernel, columns
 
     def predict(self, X: Any) -> Floats:
+        require_column_order(X, "X", self.columns)
         return self.kernel.product(self.kernel.checked(X), self.A)

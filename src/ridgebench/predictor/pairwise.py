@@ -9,6 +9,7 @@ import numpy as np
 
 from ridgebench.solvers.pairwise.products import PairSample, sandwich, sandwich_at
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.columns import ColumnNames, require_column_order
 from ridgebench.support.inputs import as_count, as_floats, as_indices, as_test_matrix
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
@@ -17,7 +18,8 @@ from ridgebench.support.memory import require_memory
 class LinearPairwisePredictor:
     """Predicts x₁ᵀ·W·x₂, where W is features of the first side × features of the second."""
 
-    def __init__(self, W: Any) -> None:
+    def __init__(self, W: Any, columns: tuple[ColumnNames, ColumnNames] = (None, None)) -> None:
+        self.columns = columns
         self.W = as_floats(W, "W", copy=True)
         if self.W.ndim != 2:
             raise ValueError(f"W must be a matrix, got shape {self.W.shape}")
@@ -25,6 +27,8 @@ class LinearPairwisePredictor:
     def predict(
         self, X1pred: Any, X2pred: Any, inds_X1pred: Any = None, inds_X2pred: Any = None
     ) -> Floats:
+        require_column_order(X1pred, "X1", self.columns[0])
+        require_column_order(X2pred, "X2", self.columns[1])
         left = as_test_matrix(X1pred, "X1", self.W.shape[0])
         right = as_test_matrix(X2pred, "X2", self.W.shape[1])
         left, right, pairs = _asked(left, right, inds_X1pred, inds_X2pred)
@@ -40,8 +44,14 @@ class KernelPairwisePredictor:
     """
 
     def __init__(
-        self, A: Any, inds_K1training: Any = None, inds_K2training: Any = None, shape: Any = None
+        self,
+        A: Any,
+        inds_K1training: Any = None,
+        inds_K2training: Any = None,
+        shape: Any = None,
+        columns: tuple[ColumnNames, ColumnNames] = (None, None),
     ) -> None:
+        self.columns = columns
         self.A = as_floats(A, "A", copy=True).ravel(order="F")
         self.shape = None
         if shape is not None:
@@ -58,6 +68,8 @@ class KernelPairwisePredictor:
     def predict(
         self, K1pred: Any, K2pred: Any, inds_K1pred: Any = None, inds_K2pred: Any = None
     ) -> Floats:
+        require_column_order(K1pred, "K1", self.columns[0])
+        require_column_order(K2pred, "K2", self.columns[1])
         shape = self.shape or (np.shape(K1pred)[-1], np.shape(K2pred)[-1])
         left = as_test_matrix(K1pred, "The test kernel K1", shape[0])
         right = as_test_matrix(K2pred, "The test kernel K2", shape[1])

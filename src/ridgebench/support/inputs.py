@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -101,6 +102,8 @@ def as_indices(values: Any, name: str, size: int, *, distinct: bool = False) -> 
 
 def as_folds(folds: Any, name: str, size: int) -> list[Indices]:
     """Return index lists that each leave some of the `size` rows to train on."""
+    if not isinstance(folds, Iterable):
+        raise ValueError(f"{name} must be a list of index lists, as random_folds makes them")
     checked = [
         as_indices(fold, f"{name}[{k}]", size, distinct=True) for k, fold in enumerate(folds)
     ]

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ridgebench.kernel.monomials import LARGE_KERNEL_VALUE
 from ridgebench.solvers.ridge.dual import Dual
 from ridgebench.solvers.ridge.problem import RidgeProblem
 from ridgebench.support.arrays import Floats, Indices
 
 # Rounding K's entries moves its eigenvalues by about a thousandth of this share of its trace.
 _DROWNED_PENALTY = 1e-13
-_LARGE_ENTRY = 1e6
 # Below this share of the labels, a label less its residual keeps few digits.
 _FAINT = 1e-10
 # A row whose kernel values are below this share of its scale hardly moves the other coefficients.
@@ -21,8 +21,8 @@ _ISOLATED = 1e-8
 
 
 def warn_if_drowned(K: Floats, penalty: float) -> None:
-    """Warn of a polynomial kernel matrix whose low-order terms are lost in its rounding."""
-    if K.trace() > max(penalty / _DROWNED_PENALTY, _LARGE_ENTRY * len(K)):
+    """Warn of a polynomial kernel matrix that drowns its terms, too many to write out."""
+    if K.trace() > max(penalty / _DROWNED_PENALTY, LARGE_KERNEL_VALUE * len(K)):
         warnings.warn(
             f"The polynomial kernel's values reach {K.diagonal().max():.0e}, so their rounding "
             f"outweighs the penalty {penalty:g} and may decide the fit; centre and scale X",

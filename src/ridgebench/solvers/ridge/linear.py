@@ -49,6 +49,8 @@ class LinearRidge(RidgeProblem):
         """`solve`, with no coefficient below zero, by an active set on the triangular factor."""
         from scipy.optimize import nnls
 
+        if self._has_idle_rows:
+            return self.restricted(self._active).solve_nonnegative(penalty)
         count, columns = self.points.shape
         require_memory(4.0 * columns**2, f"A fit of {columns:,} signs", "use ElasticNet")
         features = Features(self.points, self._roots, ones=self.intercept)
