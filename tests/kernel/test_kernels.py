@@ -17,12 +17,12 @@ def rows(count, share, seed):
     return generator.normal(size=(count, 200)) * (generator.random((count, 200)) < share)
 
 
-@pytest.mark.parametrize("share", [0.01, 0.5])
+@pytest.mark.parametrize("share", [0.01, 0.1, 0.5])
 @pytest.mark.parametrize("train_form", FORMS)
 @pytest.mark.parametrize("test_form", FORMS)
 def test_definitions(share, train_form, test_form):
-    train, test = rows(300, share, 0), rows(500, share, 1)
-    products, coefficients = test @ train.T, rows(300, 1, 2)[:, :2]
+    train, test = rows(600, share, 0), rows(500, share, 1)
+    products, coefficients = test @ train.T, rows(600, 1, 2)[:, :2]
     for kernel, expected in [
         (LinearKernel(train_form(train), 2.0), products + 2),
         (PolynomialKernel(train_form(train), 5, 0.1, 1), (0.1 * products + 1) ** 5),

@@ -27,7 +27,7 @@ _PLAIN_MATRICES = (np.ndarray, sparse.csr_array, sparse.csr_matrix)
 
 
 def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
-    """Keep the earlier model whole if a fit fails, or it would mix old coefficients and new labels."""
+    """Keep the earlier model whole if a fit fails, so old coefficients meet no new labels."""
 
     @wraps(fit)
     def guarded(self: Any, *arguments: Any, **keywords: Any) -> Any:

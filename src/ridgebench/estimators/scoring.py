@@ -8,8 +8,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import UndefinedMetricWarning
 
+from ridgebench.measure.sqerror_measure import squared_distances
 from ridgebench.support.arrays import Floats
 from ridgebench.support.matrices import first_largest
+from ridgebench.support.threads import map_in_threads, row_blocks
 
 
 class Scorer:
@@ -43,13 +45,16 @@ class Scorer:
             return np.full(len(predictions), np.nan)
         if not self.is_mean_over_rows:
             return np.array([self._general(y, values, weights) for values in predictions])
-        # One setting at a time where the temporaries would leave the cache.
-        if predictions.size > 2**17 and len(predictions) > 1:
-            return np.concatenate([self(y, piece[None], weights) for piece in predictions])
+        if len(blocks := row_blocks(len(predictions), predictions[0].size, least=1)) > 1:
+            return np.concatenate(
+                map_in_threads(lambda b: self(y, predictions[b], weights), blocks)
+            )
+        if weights is None and self.classes is None:
+            return squared_distances(predictions, y) / -y.size
         scores = self.row_scores(y, predictions)
         if weights is None:  # classes are counted, so that ties stay exact
             return scores.sum(axis=1) / len(y)
-        return np.vecdot(scores, _shares(len(y), weights))
+        return np.einsum("gn,n->g", scores, _shares(len(y), weights))
 
     def each_target(self, Y: Floats, predictions: Floats, weights: Floats | None) -> Floats:
         """Score the columns of Y one by one, (targets, settings)."""

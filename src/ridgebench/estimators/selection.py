@@ -169,6 +169,8 @@ def gather_predictions(
     rows: int, tests: Sequence[Indices], predictions: Sequence[Floats]
 ) -> Floats:
     """Put the folds' predictions in row order: the mean over repeats, NaN if never held out."""
+    if len(tests) == 1 and np.array_equal(tests[0], np.arange(rows)):
+        return predictions[0].copy()
     totals = np.zeros((rows, *predictions[0].shape[1:]))
     counts = np.zeros(rows)
     for test, values in zip(tests, predictions, strict=True):

@@ -9,8 +9,8 @@ from ridgebench.support.arrays import Floats, Matrix
 from ridgebench.support.inputs import as_matrix, as_test_matrix
 from ridgebench.support.matrices import take_rows
 from ridgebench.support.memory import require_memory
-from ridgebench.support.products import BlockFunction
-from ridgebench.support.threads import map_in_threads, row_blocks
+from ridgebench.support.products import BlockFunction, matrix_product
+from ridgebench.support.threads import BLOCK_VALUES, blas_threads_for, map_in_threads, row_blocks
 
 
 class Kernel(ABC):
@@ -40,14 +40,15 @@ class Kernel(ABC):
         """Return `matrix(rows) @ coefficients` without holding the whole matrix."""
         evaluate, width = self.function_for(rows), self.train_X.shape[0]
 
-        def block_product(block: slice) -> Floats:
-            values = np.empty((block.stop - block.start, width))
-            return evaluate(take_rows(rows, block), values) @ coefficients
+        result = np.empty((rows.shape[0], *coefficients.shape[1:]))
 
-        blocks = row_blocks(rows.shape[0], width, least=64)
-        if len(blocks) == 1:
-            return block_product(blocks[0])
-        return np.concatenate(map_in_threads(block_product, blocks))
+        def fill(block: slice) -> None:
+            values = np.empty((block.stop - block.start, width))
+            result[block] = matrix_product(evaluate(take_rows(rows, block), values), coefficients)
+
+        with blas_threads_for(min(len(result) * width, BLOCK_VALUES)):
+            map_in_threads(fill, row_blocks(len(result), width, least=64))
+        return result
 
 
 def fill_in_blocks(evaluate: BlockFunction, rows: Matrix, width: int) -> Floats:
@@ -58,8 +59,9 @@ def fill_in_blocks(evaluate: BlockFunction, rows: Matrix, width: int) -> Floats:
         "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most",
     )
     result = np.empty((count, width))
-    map_in_threads(
-        lambda block: evaluate(take_rows(rows, block), result[block]),
-        row_blocks(count, width, least=64),
-    )
+    with blas_threads_for(min(result.size, BLOCK_VALUES)):
+        map_in_threads(
+            lambda block: evaluate(take_rows(rows, block), result[block]),
+            row_blocks(count, width, least=64),
+        )
     return result

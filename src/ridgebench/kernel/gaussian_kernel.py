@@ -1,5 +1,6 @@
 """The Gaussian kernel."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from ridgebench.support.threads import row_blocks
 _HARMLESS_SIZE = 1e3
 # Up to this many differences, or for one row, subtracting is quicker than preparing to expand.
 _FEW_DIFFERENCES = 8192
+# Below this share of non-zeros, as in one-hot rows, skipping the zeros beats a matrix product.
+_THIN_SHARE = 0.2
 
 
 class GaussianKernel(Kernel):
@@ -29,8 +32,12 @@ class GaussianKernel(Kernel):
         self.gamma = as_positive(gamma, "gamma")
 
     def block_function(self) -> BlockFunction:
-        from ridgebench.support.loops import exponentiate_clamped
+        from ridgebench.support.loops import exponentiate_clamped, gaussian_of_thin_rows
 
+        if (thin := self._thin_training_rows()) is not None:
+            return lambda rows, out: gaussian_of_thin_rows(
+                np.ascontiguousarray(dense(rows)), *thin, self.gamma, out
+            )
         exponents = self._exponent_function()
 
         def evaluate(rows: Matrix, out: Floats) -> Floats:
@@ -48,6 +55,17 @@ class GaussianKernel(Kernel):
             return self.block_function()
         exponents = self._exponent_function()
         return lambda rows, out: np.exp(np.minimum(exponents(rows, out), 0.0, out=out), out=out)
+
+    def _thin_training_rows(self) -> tuple[Floats, Floats] | None:
+        """Return the training columns and each gamma·‖z‖², if mostly zero and near the origin."""
+        sample = self.train_X[:: self.train_X.shape[0] // 32 + 1]
+        filled = np.count_nonzero(sample if isinstance(sample, np.ndarray) else sample.data)
+        if is_truly_sparse(self.train_X) or filled > _THIN_SHARE * math.prod(sample.shape):
+            return None
+        sizes = self.gamma * squared_row_norms(self.train_X)
+        if sizes.max() > _HARMLESS_SIZE:
+            return None
+        return np.ascontiguousarray(dense(self.train_X).T), sizes
 
     def _by_subtraction(self, rows: Floats, out: Floats) -> Floats:
         differences = rows[:, None] - self.train_X

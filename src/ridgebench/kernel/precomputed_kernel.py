@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 from ridgebench.support.arrays import Floats, Matrix
 from ridgebench.support.inputs import as_count, as_floats, as_test_matrix, extremes
 from ridgebench.support.matrices import dense
-from ridgebench.support.threads import row_blocks
+from ridgebench.support.threads import blas_threads_for, row_blocks
 
 # Relative to the largest entry. It lets through a matrix that was computed in float32.
 _ROUNDING = 1e-6
@@ -52,7 +52,9 @@ def as_kernel_matrix(values: Any, name: str) -> Floats:
             matrix[block] = (given[:, block].T + given[block]) / 2
     shifted = matrix.copy()
     shifted.ravel()[:: size + 1] += slack * math.sqrt(size)
-    if lapack.dpotrf(shifted.T, lower=True, clean=False, overwrite_a=True)[1]:
+    with blas_threads_for(size**3 / 3):
+        failed = lapack.dpotrf(shifted.T, lower=True, clean=False, overwrite_a=True)[1]
+    if failed:
         raise ValueError(
             f"{name} is not a kernel matrix: it is not positive semi-definite. "
             "Similarities that are no kernel can serve as features instead"

@@ -41,7 +41,7 @@ class CGRLS(Learner):
             callbackfun,
             "callbackfun",
             train,
-            lambda fit: LinearPredictor(*fit, column_names(X)),
+            lambda fit: LinearPredictor(fit[0], fit[1], column_names(X)),
         )
 
 

@@ -1,5 +1,6 @@
 """Area under the ROC curve."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ridgebench.measure.measure_utilities import GridScorer, UndefinedPerformance, define_measure
 from ridgebench.measure.ordering import FEW_PAIRS, compare
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.threads import BLOCK_VALUES, even_parts, map_in_threads
 
 
 @define_measure(iserror=False)
@@ -20,8 +22,7 @@ def auc(Y: Floats) -> GridScorer:
     def score(P: Floats) -> Floats:
         total: Any = 0.0
         for output, (positive, negative) in enumerate(classes):
-            scores = P[:, :, output]
-            lead = _wins_less_losses(scores.take(positive, axis=1), scores.take(negative, axis=1))
+            lead = _wins_less_losses(P[:, :, output], positive, negative)
             pairs = len(positive) * len(negative)
             total += (lead + pairs) / (2 * pairs)
         return total / len(classes)
@@ -39,19 +40,34 @@ def _split_classes(labels: Floats) -> tuple[Indices, Indices]:
     return positive, negative
 
 
-def _wins_less_losses(first: Floats, second: Floats) -> Indices:
-    """Sum sign(a − b) over all a in a row of `first` and b in that of `second`, sorting both."""
-    if first.shape[1] * second.shape[1] <= FEW_PAIRS:
-        return compare(first[:, :, None], second[:, None, :]).sum(axis=(1, 2))
-    if first.shape[1] > second.shape[1]:
-        return -_wins_less_losses(second, first)
+def _wins_less_losses(scores: Floats, first: Indices, second: Indices) -> Indices:
+    """Sum sign(a − b) in each row of `scores`, over all a at `first` and b at `second`."""
+    if len(first) * len(second) <= FEW_PAIRS:
+        one, other = scores.take(first, axis=1), scores.take(second, axis=1)
+        return compare(one[:, :, None], other[:, None, :]).sum(axis=(1, 2))
+    if len(first) > len(second):
+        return -_wins_less_losses(scores, second, first)
+    is_long = scores.shape[1] > BLOCK_VALUES
+    spread: Any = map_in_threads if is_long else map
+    parts = even_parts(len(first)) if is_long else [slice(None)]
     # NumPy sorts values several times faster than it finds their order.
-    first.sort(axis=1)
-    second.sort(axis=1)
-    leads = []
-    for sought, others in zip(first, second, strict=True):
-        below = others.searchsorted(sought)
-        tied = (others.take(below, mode="clip") == sought).nonzero()[0]
-        ties = (others.searchsorted(sought[tied], "right") - below[tied]).sum()
-        leads.append(2 * below.sum() + ties - len(sought) * len(others))
-    return np.array(leads)
+    sides = spread(partial(_sorted_at, scores), [first, second])
+    return np.array(
+        [
+            sum(spread(partial(_lead, others), [sought[part] for part in parts]))
+            for sought, others in zip(*sides, strict=True)
+        ]
+    )
+
+
+def _sorted_at(scores: Floats, places: Indices) -> Floats:
+    values = scores.take(places, axis=1)
+    values.sort(axis=1)
+    return values
+
+
+def _lead(others: Floats, sought: Floats) -> int:
+    below = others.searchsorted(sought)
+    tied = (others.take(below, mode="clip") == sought).nonzero()[0]
+    ties = (others.searchsorted(sought[tied], "right") - below[tied]).sum()
+    return int(2 * below.sum() + ties - len(sought) * len(others))

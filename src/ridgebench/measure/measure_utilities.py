@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ridgebench.support.arrays import Floats
 from ridgebench.support.inputs import as_floats
-from ridgebench.support.threads import row_blocks
+from ridgebench.support.threads import map_in_threads, row_blocks
 
 # Takes predictions of shape (grid, rows, outputs) and returns one score a grid point.
 GridScorer: TypeAlias = Callable[[Floats], Floats]
@@ -65,7 +65,8 @@ def score_grid(measure: Any, Y: Any, predictions: Any) -> Floats:
         return np.array([_call_plain(measure, labels, as_floats(P, "predictions")) for P in grid])
     score = measure.scorer_for(labels)
     blocks = row_blocks(len(grid), labels.size, least=1)
-    return np.concatenate([score(as_floats(grid[block], "predictions")) for block in blocks])
+    scores = map_in_threads(lambda block: score(as_floats(grid[block], "predictions")), blocks)
+    return np.concatenate(scores)
 
 
 def is_error(measure: Any, Y: Any) -> bool:

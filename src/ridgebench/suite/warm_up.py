@@ -58,6 +58,7 @@ def _take_large_routes() -> None:
         linear_values(rows, X[0].copy(), 0.0)
         wide = sparse.csr_array((rows.data, rows.indices, rows.indptr), (len(X), 10**4))
         GaussianKernel(wide, 0.01).getKM(wide[:100])
+    GaussianKernel(X > 1, 0.01).getKM(X[:100])
     cindex(X[:40].ravel(), X[40:80].ravel())
     first_largest(X.reshape(-1, 2))
 

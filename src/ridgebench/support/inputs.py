@@ -10,10 +10,12 @@ from scipy import sparse
 from scipy.linalg.blas import ddot
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
+from ridgebench.support.threads import blas_threads_for, even_parts, map_in_threads
 
 _FLOAT = np.dtype(np.float64)
 # SciPy's dot product is the quicker to call, but from here on it would wake a second thread pool.
 _SHORT = 8192
+_LONG = 2**20
 _LEAST_VALUE = 1e-145
 
 
@@ -23,7 +25,7 @@ def as_floats(values: Any, name: str, *, copy: bool = False, check: bool = True)
     With `check=False`, here and below, the caller sees to it that the values are finite.
     """
     if type(values) is np.ndarray and values.dtype is _FLOAT:
-        array = values.copy(order="K") if copy else values
+        array = _copied(values) if copy else values
     else:
         array = _converted(values, name, copy)
     if check:
@@ -152,7 +154,11 @@ def extremes(array: Any) -> tuple[Any, Any]:
 def sum_of_squares(array: Floats) -> float:
     """Take one pass and no temporary, and give infinity without a warning."""
     flat = array.ravel("K")
-    return ddot(flat, flat) if 0 < len(flat) < _SHORT else float(np.vdot(flat, flat))
+    if 0 < len(flat) < _SHORT:
+        return ddot(flat, flat)
+    parts = even_parts(len(flat)) if len(flat) > _LONG else [slice(None)]
+    with blas_threads_for(_LONG):
+        return sum(map_in_threads(lambda part: float(np.vdot(flat[part], flat[part])), parts))
 
 
 def require_finite(array: Floats, name: str) -> None:
@@ -176,6 +182,14 @@ def require_unmasked(values: Any, name: str) -> None:
     """Refuse masked entries, whose hidden values any conversion would bring back."""
     if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries; fill them in or leave out their rows")
+
+
+def _copied(array: Floats) -> Floats:
+    if array.size <= _LONG:
+        return array.copy(order="K")
+    result = np.empty_like(array)
+    map_in_threads(lambda part: np.copyto(result[part], array[part]), even_parts(len(array)))
+    return result
 
 
 def _is_sparse(values: Any) -> bool:

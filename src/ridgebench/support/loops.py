@@ -3,16 +3,19 @@
 Loading numba takes longer than a small job, so import this module only where the input is large.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ridgebench.support.arrays import Floats, Indices
-from ridgebench.support.compiled import compiled
+from ridgebench.support.compiled import compiled, inlined
 from ridgebench.support.elementary import exp_below_zero
 
 # A compressed sparse matrix: where each row or column starts, its indices and its values.
 # The loops index by unsigned numbers, which spares numba its test for negative ones.
 Compressed = tuple[Indices, Indices, Floats]
+_ROWS_IN_CACHE, _COLUMNS_IN_CACHE = 64, 512
 
 
 @compiled
@@ -21,6 +24,59 @@ def exponentiate_clamped(values: Floats) -> None:
     for i in range(len(values)):
         for j in range(values.shape[1]):
             values[i, j] = exp_below_zero(min(values[i, j], 0.0))
+
+
+@compiled
+def gaussian_of_thin_rows(
+    rows: Floats, columns: Floats, sizes: Floats, gamma: float, out: Floats
+) -> Floats:
+    """Fill in exp(2·gamma·⟨x, z⟩ − gamma·‖x‖² − size(z)), from the non-zeros of each row x."""
+    shape = _ROWS_IN_CACHE, rows.shape[1] + 4
+    listed = np.zeros(shape, np.uint32), np.zeros(shape), np.zeros(_ROWS_IN_CACHE, np.int64)
+    own = np.zeros(_ROWS_IN_CACHE)
+    for first in range(0, len(rows), _ROWS_IN_CACHE):
+        last = first + _ROWS_IN_CACHE
+        _list_nonzeros(rows[first:last], gamma, listed, own)
+        for start in range(0, len(sizes), _COLUMNS_IN_CACHE):
+            stop = min(start + _COLUMNS_IN_CACHE, len(sizes))
+            _fill_thin_columns(listed, own, columns, sizes, start, stop, out[first:last])
+    return out
+
+
+@inlined
+def _list_nonzeros(rows: Floats, gamma: float, listed: Any, own: Floats) -> None:
+    """List each row's places and values times 2·gamma, followed by zeros, and its gamma·‖x‖²."""
+    places, values, filled = listed
+    for i in range(len(rows)):
+        used, square = np.uint64(0), 0.0
+        for j in range(rows.shape[1]):  # without a branch, which would be mispredicted
+            places[i, used] = j
+            used += np.uint64(rows[i, j] != 0)
+        for k in range(used):
+            value = rows[i, places[i, k]]
+            values[i, k], square = 2 * gamma * value, square + value * value
+        for k in range(used, used + np.uint64(3)):
+            values[i, k] = 0.0
+        filled[i], own[i] = used, gamma * square
+
+
+@inlined
+def _fill_thin_columns(
+    listed: Any, own: Floats, columns: Floats, sizes: Floats, start: int, stop: int, out: Floats
+) -> None:
+    (places, values, filled), lengths = listed, sizes[start:stop]
+    for i in range(len(out)):
+        sums, place, value, length = out[i, start:stop], places[i], values[i], own[i]
+        for m in range(len(sums)):
+            sums[m] = -length - lengths[m]
+        for k in range(0, filled[i], 4):
+            a, b, c, d = value[k], value[k + 1], value[k + 2], value[k + 3]
+            first, second = columns[place[k], start:stop], columns[place[k + 1], start:stop]
+            third, fourth = columns[place[k + 2], start:stop], columns[place[k + 3], start:stop]
+            for m in range(len(sums)):
+                sums[m] += a * first[m] + b * second[m] + c * third[m] + d * fourth[m]
+        for m in range(len(sums)):
+            sums[m] = exp_below_zero(min(sums[m], 0.0))
 
 
 @compiled

@@ -11,7 +11,7 @@ from ridgebench.support.arrays import COMPILED_FROM, Floats, Indices, Matrix
 from ridgebench.support.inputs import require_finite, sum_of_squares
 from ridgebench.support.matrices import dense, is_truly_sparse, take_rows
 from ridgebench.support.memory import require_memory
-from ridgebench.support.threads import map_in_threads, row_blocks
+from ridgebench.support.threads import blas_threads_for, even_parts, map_in_threads, row_blocks
 
 # Takes checked rows and an array to fill, and returns that array: rows × training rows.
 BlockFunction = Callable[[Matrix, Floats], Floats]
@@ -22,6 +22,26 @@ _FULL_SHARE = 0.15
 _COLUMNS_PER_ENTRY = 16
 # From this many multiplications among the training rows on, the product is split and compiled.
 _MANY_PRODUCTS = 5 * COMPILED_FROM
+# Multiplications that take longer than starting a thread.
+_WORTH_THREADS = 8e6
+
+
+def matrix_product(left: Matrix, right: Matrix) -> Floats:
+    """Return left @ right, a large dense one in slices of its longer side over our own threads."""
+    if not (isinstance(left, np.ndarray) and isinstance(right, np.ndarray)):
+        return left @ right
+    work = left.size * (right.shape[1] if right.ndim == 2 else 1)
+    if work < _WORTH_THREADS or right.ndim == 1:
+        # Unlike @, dot lets other threads run even where its result is small.
+        with blas_threads_for(min(work, _WORTH_THREADS)):
+            return left.dot(right) if left.flags.forc and right.flags.forc else left @ right
+    result = np.empty((len(left), right.shape[1]))
+    if len(left) >= right.shape[1]:
+        map_in_threads(lambda p: np.matmul(left[p], right, out=result[p]), even_parts(len(left)))
+    else:
+        parts = even_parts(right.shape[1])
+        map_in_threads(lambda p: np.matmul(left, right[:, p], out=result[:, p]), parts)
+    return result
 
 
 def inner_products(train: Matrix) -> BlockFunction:
@@ -55,7 +75,14 @@ def row_products(matrix: Matrix) -> Floats:
         2.0 * count**2, f"The inner products of {count:,} rows", "use an iterative learner"
     )
     if isinstance(matrix, np.ndarray):
-        return matrix @ matrix.T
+        if matrix.size * count < _WORTH_THREADS:
+            return matrix @ matrix.T
+        if 4 * count > matrix.shape[1]:  # a sum for each thread would outgrow the data
+            with blas_threads_for(matrix.size * count):
+                return matrix @ matrix.T
+        parts = [matrix[:, columns] for columns in even_parts(matrix.shape[1])]
+        products, *others = map_in_threads(lambda part: part @ part.T, parts)
+        return sum(others, products)
     packed, _ = _packed(matrix)
     split = _SplitColumns(packed)
     products = split.full @ split.full.T

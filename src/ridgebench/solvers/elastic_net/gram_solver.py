@@ -9,6 +9,7 @@ from ridgebench.solvers.elastic_net.active_set import follow_exactly
 from ridgebench.solvers.elastic_net.gram_descent import sweep_until
 from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.support.arrays import EPSILON, Floats
+from ridgebench.support.threads import blas_threads_for
 
 # Up to this many columns, a new factor for each l2 is too cheap to avoid or hand to LAPACK.
 _SMALL = 160
@@ -86,7 +87,8 @@ class GramSolver:
         size = len(members)
         block = gram.ravel().take(members[:, None] * len(gram) + members)
         block.ravel()[:: size + 1] += l2
-        lower, failed = dpotrf(block.T, lower=True, clean=False, overwrite_a=True)
+        with blas_threads_for(size**3 / 3):
+            lower, failed = dpotrf(block.T, lower=True, clean=False, overwrite_a=True)
         if not failed:
             self._factor[:size, :size], self._members[:size] = lower.T, members
             self._size, self._factored_l2 = size, l2

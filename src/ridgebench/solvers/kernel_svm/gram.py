@@ -72,7 +72,7 @@ class EvaluatedGram:
         pieces = 2 * -(-len(rows) // (2 * _PIECE_ROWS)) if out.size > _PIECE_VALUES else 1
         step = -(-len(rows) // pieces)
         parts = [slice(start, start + step) for start in range(0, len(rows), step)]
-        sums = map_in_threads(lambda p: values[p] @ evaluate(self._X[rows[p]], out[p]), parts)
+        sums = map_in_threads(lambda p: values[p].dot(evaluate(self._X[rows[p]], out[p])), parts)
         return sum(sums[1:], sums[0])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ridgebench.solvers.pairwise.products import right_goes_first, sandwich
 from ridgebench.solvers.ridge.spectrum import Spectrum
 from ridgebench.support.arrays import Floats
+from ridgebench.support.products import matrix_product
 from ridgebench.support.threads import BLOCK_VALUES, map_in_threads, row_blocks
 
 # Where H's eigenvalues are all below this, predictions are too faint to be taken from residuals.
@@ -40,9 +41,9 @@ class PairCoordinates:
         """
         first, second, unexplained = self.first.vectors, self.second.vectors, self.unexplained
         if right_goes_first(first, second):
-            outer, inner = first, second @ shrunk.T
+            outer, inner = first, matrix_product(second, shrunk.T)
         else:
-            outer, inner = first @ shrunk, second
+            outer, inner = matrix_product(first, shrunk), second
         # Pairs are column-major, so the result is filled as its transpose.
         result = np.empty(self.Y.shape[::-1])
 

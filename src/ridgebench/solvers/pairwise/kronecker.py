@@ -9,6 +9,8 @@ from ridgebench.solvers.pairwise.coordinates import FAINT, PairCoordinates
 from ridgebench.solvers.pairwise.products import sandwich
 from ridgebench.solvers.ridge.spectrum import Spectrum, keeps_null_part
 from ridgebench.support.arrays import Floats
+from ridgebench.support.products import matrix_product
+from ridgebench.support.threads import TINY_VALUES, with_quiet_blas
 
 # From this many eigenvalues on, the separable expansion is shorter than the spectrum.
 _EXPAND_FROM = 200
@@ -23,10 +25,12 @@ class KroneckerRidge:
 
     def __init__(self, first: Spectrum, second: Spectrum, Y: Floats) -> None:
         self.first, self.second, self.Y = first, second, Y
+        self.is_tiny = Y.size < TINY_VALUES
         self._coordinates = PairCoordinates(first, second, Y)
         self._products = (second.values[:, None] * first.values).T
         self._largest = first.largest * second.largest
 
+    @with_quiet_blas
     def coefficients(self, penalty: float) -> Floats:
         """Return W for features and A for kernels."""
         first, second, divided = self.first, self.second, self._divided(penalty)
@@ -37,6 +41,7 @@ class KroneckerRidge:
             dual += self._null_part / penalty
         return dual
 
+    @with_quiet_blas
     def leave_one_out(self, penalty: float) -> Floats:
         """Return each pair's prediction by the model that lacks only that pair's label.
 
@@ -53,7 +58,7 @@ class KroneckerRidge:
         else:
             terms = cauchy.right_terms(nodes, values, penalty)
         right = np.ones((len(shares), len(terms) + 1))
-        right[:, :-1] = shares @ terms.T
+        right[:, :-1] = matrix_product(shares, terms.T)
         shrunk = self._divided(penalty)
         shrunk *= penalty
         return self._coordinates.leave_one_out(shrunk, left, right)

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense
+from ridgebench.support.products import matrix_product
 
 # A matrix product does about this many multiplications in the time that a loop over pairs does one.
 _PRODUCT_ADVANTAGE = 4
@@ -21,8 +22,8 @@ def right_goes_first(left: Matrix, right: Matrix) -> bool:
 def sandwich(left: Matrix, middle: Floats, right: Matrix) -> Floats:
     """Return left·middle·rightᵀ, column-major where the factors are dense."""
     if right_goes_first(left, right):
-        return ((right @ middle.T) @ left.T).T
-    return (right @ (middle.T @ left.T)).T
+        return matrix_product(matrix_product(right, middle.T), left.T).T
+    return matrix_product(right, matrix_product(middle.T, left.T)).T
 
 
 class PairSample:

@@ -15,6 +15,7 @@ from ridgebench.solvers.ridge.inverses import shifted_cholesky
 from ridgebench.solvers.ridge.residuals import retention, shrinkage
 from ridgebench.solvers.ridge.spectrum import Spectrum, keeps_null_part
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.products import matrix_product
 from ridgebench.support.threads import blas_threads_for
 
 
@@ -54,7 +55,7 @@ class InverseSmoother(Smoother):
 
     def __init__(self, K: Floats, penalty: float) -> None:
         factor = shifted_cholesky(K / penalty, 1.0)
-        with blas_threads_for(len(K)):
+        with blas_threads_for(len(K) ** 3):
             triangle = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
         self.penalty, self.diagonal = penalty, triangle.diagonal().copy()
         self.matrix = np.add(triangle, triangle.T, order="C")
@@ -67,7 +68,7 @@ class InverseSmoother(Smoother):
         return self.residuals(labels) / self.penalty
 
     def hold_out(self, labels: Floats, folds: Sequence[Indices]) -> Floats:
-        residuals, result = self.matrix @ labels, np.zeros(labels.shape)
+        residuals, result = matrix_product(self.matrix, labels), np.zeros(labels.shape)
         for fold in folds:
             result[fold] = labels[fold] - np.linalg.inv(self.block(fold)) @ residuals[fold]
         return result
@@ -133,4 +134,8 @@ class SpectralSmoother(Smoother):
 
 def _product_like(labels: Floats, left: Floats, right: Floats) -> Floats:
     """Return left·right in the memory order of `labels`, so that they combine at full speed."""
-    return (right.T @ left.T).T if labels.flags.f_contiguous else left @ right
+    return (
+        matrix_product(right.T, left.T).T
+        if labels.flags.f_contiguous
+        else matrix_product(left, right)
+    )

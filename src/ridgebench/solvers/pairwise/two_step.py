@@ -14,6 +14,7 @@ from ridgebench.solvers.pairwise.smoothers import InverseSmoother, Smoother, Spe
 from ridgebench.solvers.ridge.spectrum import Spectrum, spectra
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import TINY_VALUES, with_quiet_blas
 
 # Down to this share of a kernel's trace, a penalty leaves Cholesky as exact as the spectrum.
 _CHOLESKY_PENALTY = 1e-9
@@ -39,7 +40,7 @@ class TwoStepRidge:
         self.Y, self._sides, self._is_kernel = Y, (first, second), is_kernel
         self._latest: dict[int, Smoother] = {}
         self._traces = [float(s.trace() if is_kernel else np.vdot(s, s)) for s in self._sides]
-        self._passes = 0
+        self._passes, self.is_tiny = 0, Y.size < TINY_VALUES
 
     def smoothers(self, penalties: tuple[float, float]) -> tuple[Smoother, Smoother]:
         first = self._smoother(0, penalties[0])
@@ -47,6 +48,7 @@ class TwoStepRidge:
             return first, first
         return first, self._smoother(1, penalties[1])
 
+    @with_quiet_blas
     def coefficients(self, penalties: tuple[float, float]) -> Floats:
         """Return W for features and A for kernels."""
         if not self._is_kernel:
@@ -58,6 +60,7 @@ class TwoStepRidge:
         first, second = self.smoothers(penalties)
         return second.coefficients(first.coefficients(self.Y).T).T
 
+    @with_quiet_blas
     def leave_one_out(self, penalties: tuple[float, float]) -> Floats:
         """Predict each pair from all the other labels."""
         self._passes += 1

@@ -9,7 +9,8 @@ from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
 from ridgebench.solvers.ridge.spectrum import feature_spectrum
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import centred, dense, is_truly_sparse, without_offsets
-from ridgebench.support.products import row_products
+from ridgebench.support.products import matrix_product, row_products
+from ridgebench.support.threads import blas_threads_for
 
 # Relative to the largest. A graph's true pivots are never near it, and rounding stays below.
 _ZERO_PIVOT = 1e-11
@@ -74,14 +75,19 @@ class PreferenceRanking:
             self._features = without_offsets(points)
             points = row_products(self._features)
         self._root, labels = _root(dense(pairs.laplacian()), pairs.net())
-        self._problem = KernelRidge(self._root @ points @ self._root.T, labels)
+        K = matrix_product(matrix_product(self._root, points), self._root.T)
+        self._problem = KernelRidge(K, labels)
 
     def coefficients(self, penalty: float) -> Floats:
         """Return one row a column of `points`."""
         solution = self._problem.solve(penalty)[0]
         if isinstance(self._problem, LinearRidge):
             return solution
-        dual = self._pairs.net(solution[:, 0]) if self._root is None else self._root.T @ solution
+        dual = (
+            self._pairs.net(solution[:, 0])
+            if self._root is None
+            else matrix_product(self._root.T, solution)
+        )
         return dual if self._features is None else self._features.T @ dual
 
 
@@ -89,7 +95,8 @@ def _root(gram: Floats, right: Floats) -> tuple[Floats, Floats]:
     """Return R and z with RᵀR = gram and Rᵀz = right, by Cholesky with pivoting."""
     if not gram.any():
         return np.zeros((1, len(gram))), np.zeros((1, 1))
-    factor, order, rank, _ = lapack.dpstrf(gram, tol=_ZERO_PIVOT * gram.diagonal().max())
+    with blas_threads_for(len(gram) ** 3 / 3):
+        factor, order, rank, _ = lapack.dpstrf(gram, tol=_ZERO_PIVOT * gram.diagonal().max())
     upper, order = np.triu(factor[:rank]), order - 1
     labels = blas.dtrsm(1.0, upper[:, :rank], right[order[:rank]], trans_a=True)
     return upper.take(order.argsort(), axis=1), labels

@@ -10,6 +10,7 @@ from ridgebench.solvers.ridge.features import Features
 from ridgebench.support.arrays import EPSILON, Floats, Indices
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import blas_threads_for
 
 # A route that loses as many digits as a condition number has is taken only up to this one.
 SAFE_CONDITION = 1e6
@@ -29,8 +30,9 @@ class Basis(NamedTuple):
         return self.features.width if self.transform is None else self.transform.shape[1]
 
     def rows(self, rows: slice | Indices) -> Floats:
-        block = self.features.rows(rows)
-        return block if self.transform is None else block @ self.transform
+        if self.transform is None:
+            return self.features.rows(rows)
+        return self.features.rows_times(rows, self.transform)
 
     def times(self, values: Floats) -> Floats:
         return self.features.times(values if self.transform is None else self.transform @ values)
@@ -114,7 +116,8 @@ def _from_reflections(features: Features) -> Factors:
     matrix = np.empty((count, features.width), order="F")
     for rows in features.blocks:
         matrix[rows] = np.roll(dense(features.rows(rows)), ones, axis=1)  # the constant goes first
-    orthonormal, upper = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
+    with blas_threads_for(4.0 * matrix.size * min(matrix.shape)):
+        orthonormal, upper = linalg.qr(matrix, True, mode="economic", check_finite=False)
     upper = np.roll(upper, -ones, axis=1)
     # Relative to the unshifted columns, since their values were rounded at that size.
     sizes = _unshifted_norms(features, np.linalg.norm(upper, axis=0))[:columns]

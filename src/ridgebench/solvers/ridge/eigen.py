@@ -36,7 +36,7 @@ def eigenpairs(K: Floats, largest_entry: float = 0.0, skipped: int = 0) -> Eigen
 
     A K that was centred has the rounding errors of its former `largest_entry`.
     """
-    with blas_threads_for(len(K)):
+    with blas_threads_for(10 * len(K) ** 3):
         values, vectors = np.linalg.eigh(K)
     rounding = EPSILON * max(values.item(-1), math.sqrt(len(K)) * largest_entry)
     if skipped == len(K) or values[skipped] > 8 * rounding:

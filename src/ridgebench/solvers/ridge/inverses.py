@@ -9,13 +9,14 @@ from scipy.linalg import blas, lapack
 from ridgebench.solvers.ridge.residuals import Residuals, solve_unless_fragile
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.matrices import squared_row_norms
+from ridgebench.support.products import matrix_product
 from ridgebench.support.threads import BLOCK_VALUES, blas_threads_for, map_in_threads
 
 
 def shifted_cholesky(K: Floats, penalty: float) -> Floats:
     """Return the lower Cholesky factor of K + λI in K's memory, or raise LinAlgError."""
     K.flat[:: len(K) + 1] += penalty
-    with blas_threads_for(len(K)):
+    with blas_threads_for(len(K) ** 3 / 3):
         factor, failed = lapack.dpotrf(K.T, lower=True, overwrite_a=True)
     if failed:
         raise np.linalg.LinAlgError("The kernel matrix is singular at this penalty")
@@ -43,7 +44,7 @@ class Inverse(Residuals):
         if values is not self.targets:
             return self._without_free(self._solve(penalty, self._without_free(values.copy())))
         if self._latest_solution is None or self._latest_solution[0] != penalty:
-            self._latest_solution = penalty, self.solve(penalty, values.view())
+            self._latest_solution = penalty, self._without_free(self._solve(penalty, values))
         return self._latest_solution[1]
 
     def apply(self, penalty: float, values: Floats) -> Floats:
@@ -55,7 +56,9 @@ class Inverse(Residuals):
     def block(self, penalty: float, rows: Indices, columns: Indices) -> Floats:
         root = self._root(penalty)
         left = root[rows]
-        return penalty * (left @ (left if rows is columns else root[columns]).T)
+        return penalty * (
+            left @ left.T if rows is columns else matrix_product(left, root[columns].T)
+        )
 
     def leave_one_out(self, penalties: Floats) -> Floats:
         result = np.empty((len(penalties), *self.targets.shape))
@@ -75,7 +78,7 @@ class Inverse(Residuals):
             rows = root[fold]
             return self.targets[fold] - solve_unless_fragile(rows @ rows.T, coefficients[fold])
 
-        if len(folds[0]) * len(root) < BLOCK_VALUES:  # too little work outside Python
+        if len(folds[0]) * len(root) < BLOCK_VALUES // 8:  # too little work outside Python
             return list(map(predict, folds))
         return map_in_threads(predict, folds)
 
@@ -112,9 +115,11 @@ class CholeskyInverse(Inverse):
         return self._latest_factor[1]
 
     def _solve(self, penalty: float, values: Floats) -> Floats:
-        return lapack.dpotrs(self.factor(penalty), values, lower=True)[0]
+        factor = self.factor(penalty)
+        with blas_threads_for(2 * values.size * len(values)):
+            return lapack.dpotrs(factor, values, lower=True)[0]
 
     def _make_root(self, penalty: float) -> Floats:
         factor = self.factor(penalty)
-        with blas_threads_for(len(factor)):
+        with blas_threads_for(len(factor) ** 3 / 3):
             return self._without_free(lapack.dtrtri(factor, lower=True)[0].T)

@@ -11,6 +11,7 @@ from ridgebench.kernel.monomials import LARGE_KERNEL_VALUE
 from ridgebench.solvers.ridge.dual import Dual
 from ridgebench.solvers.ridge.problem import RidgeProblem
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.threads import with_quiet_blas
 
 # Rounding K's entries moves its eigenvalues by about a thousandth of this share of its trace.
 _DROWNED_PENALTY = 1e-13
@@ -47,6 +48,7 @@ class KernelRidge(RidgeProblem):
         weights = None if self.weights is None else self.weights[rows]
         return KernelRidge(self.points[np.ix_(rows, rows)], self.Y[rows], weights, self.intercept)
 
+    @with_quiet_blas
     def leave_one_out(self, penalties: Floats) -> Floats:
         result = super().leave_one_out(penalties)
         if (faint := self._faint_places(result)) is not None:
@@ -59,6 +61,7 @@ class KernelRidge(RidgeProblem):
                     predictions[rows[alone]] = (others @ self.solve(penalty)[0])[alone]
         return result
 
+    @with_quiet_blas
     def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         results = super().hold_out(folds, penalties)
         for fold, result in zip(folds, results, strict=True):

@@ -14,6 +14,7 @@ from ridgebench.solvers.ridge.wide import Wide
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import is_truly_sparse
 from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import with_quiet_blas
 
 
 class LinearRidge(RidgeProblem):
@@ -45,6 +46,7 @@ class LinearRidge(RidgeProblem):
         weights = None if self.weights is None else self.weights[rows]
         return LinearRidge(self.points[rows], self.Y[rows], weights, self.intercept, self._bias)
 
+    @with_quiet_blas
     def solve_nonnegative(self, penalty: float) -> tuple[Floats, Floats]:
         """`solve`, with no coefficient below zero, by an active set on the triangular factor."""
         from scipy.optimize import nnls

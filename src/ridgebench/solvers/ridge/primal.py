@@ -83,7 +83,7 @@ class Primal:
             return None
         scales = sizes**-0.5
         system *= scales * scales[:, None]
-        with blas_threads_for(len(gram)):
+        with blas_threads_for(len(gram) ** 3 / 3):
             factor, solution, failed = lapack.dposv(
                 system.T, right * scales[:, None], lower=True, overwrite_a=True
             )
@@ -104,7 +104,7 @@ class Primal:
         if bias:
             root_total = coordinates[-1, -1]
             coordinates[-1, :-1] += root_total * features.shift
-        with blas_threads_for(basis.rank):
+        with blas_threads_for(10 * basis.rank**3):
             if bias == math.inf:
                 left, values, right_vectors = singular_triplets(coordinates[:-1, :-1])
                 transform = basis.transform.copy()

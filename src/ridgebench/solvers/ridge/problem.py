@@ -10,6 +10,7 @@ from ridgebench.solvers.ridge.residuals import ResidualOperator, Residuals
 from ridgebench.solvers.ridge.route import Route
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.memory import require_memory
+from ridgebench.support.threads import TINY_VALUES, with_quiet_blas
 
 
 class RidgeProblem(ABC):
@@ -21,14 +22,16 @@ class RidgeProblem(ABC):
 
     def __init__(self, points: Matrix, Y: Floats, weights: Floats | None, intercept: bool) -> None:
         self.points, self.Y, self.weights, self.intercept = points, Y, weights, intercept
+        self.is_tiny = points.size + 32 * Y.size < TINY_VALUES
         self._has_idle_rows = weights is not None and not weights.all()
         self._roots = None if weights is None else np.sqrt(weights)
         self._means: Floats | float = 0.0
         if intercept:
             # From the first row, so that constant labels leave exact zeros.
-            shares = np.ones(len(Y)) if weights is None else weights
-            self._means = Y[0] + np.einsum("i,io->o", shares, Y - Y[0]) / shares.sum()
-            Y = Y - self._means
+            shares, first, Y = np.ones(len(Y)) if weights is None else weights, Y[0], Y - Y[0]
+            rest = np.einsum("i,io->o", shares, Y) / shares.sum()
+            self._means = first + rest
+            Y -= rest
         self._targets = Y if self._roots is None else Y * self._roots[:, None]
 
     @abstractmethod
@@ -42,6 +45,7 @@ class RidgeProblem(ABC):
     def _coefficient_places(self, rows: Indices) -> Indices | slice:
         """Tell which of this problem's coefficients those of `restricted(rows)` stand for."""
 
+    @with_quiet_blas
     def solve(self, penalty: float) -> tuple[Floats, Floats]:
         """Return the coefficients, a column an output, and the offsets."""
         if not self._has_idle_rows:
@@ -52,6 +56,7 @@ class RidgeProblem(ABC):
         coefficients[self._coefficient_places(self._active)] = own
         return coefficients, offsets
 
+    @with_quiet_blas
     def leave_one_out(self, penalties: Floats) -> Floats:
         """Return the prediction for each row of the model without it, (penalties, n, outputs)."""
         self._require_room(len(penalties), len(self.Y))
@@ -64,6 +69,7 @@ class RidgeProblem(ABC):
         result[:, idle] = self._predict(self._active_problem, self._active, idle, penalties)
         return result
 
+    @with_quiet_blas
     def leave_one_out_errors(self, penalties: Floats) -> Floats:
         """Return the weighted mean squared errors, (penalties, outputs), keeping no prediction."""
         if self._has_idle_rows:
@@ -71,6 +77,7 @@ class RidgeProblem(ABC):
         total = len(self.Y) if self.weights is None else self.weights.sum()
         return self._leaving_one_out(penalties).leave_one_out_errors(penalties) / total
 
+    @with_quiet_blas
     def hold_out(self, folds: Sequence[Indices], penalties: Floats) -> list[Floats]:
         """Return for each fold the predictions of the model without it, (penalties, m, outputs).
 
@@ -95,12 +102,14 @@ class RidgeProblem(ABC):
             return self.refit_without(fold, penalties)
         return self._unscaled(predictions, fold)
 
+    @with_quiet_blas
     def leave_pair_out(self, first: Indices, second: Indices, penalty: float) -> Floats:
         """Return the predictions for both rows of each pair, (2, pairs, outputs). Unweighted."""
         from ridgebench.solvers.ridge.pairs import leave_pair_out
 
         return leave_pair_out(self, first, second, penalty)
 
+    @with_quiet_blas
     def concordance(self, penalty: float, classes: Indices) -> Floats:
         """Return each output's share of pairs that the model without them orders rightly."""
         from ridgebench.solvers.ridge.pairs import concordance
@@ -116,11 +125,13 @@ class RidgeProblem(ABC):
     def refit_without(self, fold: Indices, penalties: Floats) -> Floats:
         return self.refit(np.delete(np.arange(len(self.Y)), fold), fold, penalties)
 
+    @with_quiet_blas
     def influence(self, points: Matrix, penalty: float) -> Floats:
         """Return the matrix that takes labels to predictions at `points`, for positive weights."""
         result = self._route.influence(points, penalty)
         return result if self._roots is None else result * self._roots
 
+    @with_quiet_blas
     def penalty_range(self) -> tuple[float, float]:
         """Return the penalties outside which the model hardly changes."""
         return (self._active_problem if self._has_idle_rows else self._route).penalty_range()

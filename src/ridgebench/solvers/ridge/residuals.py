@@ -13,7 +13,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ridgebench.support.arrays import Floats, Indices
-from ridgebench.support.threads import single_threaded_blas
 
 # A system whose pivots fall below this share of their scale has lost half its digits.
 FRAGILE = 1e-7
@@ -56,13 +55,12 @@ class Residuals(ABC):
             return self._hold_out_each(folds, penalties)
         # Repeated splits overlap so much that all of M costs less than their blocks.
         results = [np.empty((len(penalties), len(fold), self.targets.shape[1])) for fold in folds]
-        with single_threaded_blas():
-            for place, penalty in enumerate(penalties):
-                whole = self.block(penalty, everything, everything)
-                residuals = self.apply(penalty, self.targets)
-                for fold, result in zip(folds, results, strict=True):
-                    system = whole.take(fold, axis=0).take(fold, axis=1)
-                    result[place] = solve_unless_fragile(system, residuals[fold])
+        for place, penalty in enumerate(penalties):
+            whole = self.block(penalty, everything, everything)
+            residuals = self.apply(penalty, self.targets)
+            for fold, result in zip(folds, results, strict=True):
+                system = whole.take(fold, axis=0).take(fold, axis=1)
+                result[place] = solve_unless_fragile(system, residuals[fold])
         for fold, result in zip(folds, results, strict=True):
             np.subtract(self.targets[fold], result, out=result)
         return results

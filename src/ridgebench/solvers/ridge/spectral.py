@@ -151,7 +151,7 @@ class Spectral(Residuals):
                 solve_unless_fragile(systems, residuals[part], self._base)
             return labels - residuals
 
-        if len(folds[0]) * self.basis.rank < BLOCK_VALUES // 4:  # too little work outside Python
+        if len(folds[0]) * self.basis.rank < BLOCK_VALUES // 8:  # too little work outside Python
             return list(map(predict, folds))
         return map_in_threads(predict, folds)
 

@@ -13,6 +13,7 @@ from ridgebench.solvers.ridge.inverses import Inverse
 from ridgebench.solvers.ridge.residuals import solve_unless_fragile
 from ridgebench.support.arrays import Floats, Indices
 from ridgebench.support.compiled import compiled
+from ridgebench.support.products import matrix_product
 from ridgebench.support.threads import blas_threads_for, map_in_threads, row_blocks
 
 _LAPACK_BLOCK = 64
@@ -27,11 +28,11 @@ class TridiagonalInverse(Inverse):
     def __init__(self, K: Floats, targets: Floats, free: Floats | None) -> None:
         super().__init__(targets, free)
         workspace = _LAPACK_BLOCK * len(K)
-        with blas_threads_for(len(K)):
+        with blas_threads_for(3 * len(K) ** 3):
             reflectors, self._main, self._off, scalars, _ = lapack.dsytrd(K.T, 1, workspace)
             Q = lapack.dorghr(reflectors, scalars, lwork=workspace, overwrite_a=True)[0]
         self._columns = self._without_free(Q).T  # row j is Q's column j
-        self._along = self._columns @ targets
+        self._along = matrix_product(self._columns, targets)
 
     def is_positive_at(self, penalty: float) -> bool:
         return not lapack.dpttrf(self._main + penalty, self._off)[2]
@@ -109,12 +110,13 @@ class TridiagonalInverse(Inverse):
         return unsolved
 
     def _solve(self, penalty: float, values: Floats) -> Floats:
-        return self._solve_grid(np.array([penalty]), self._columns @ values)[0]
+        along = self._along if values is self.targets else matrix_product(self._columns, values)
+        return self._solve_grid(np.array([penalty]), along)[0]
 
     def _solve_grid(self, penalties: Floats, along: Floats) -> Floats:
         """Return Q·(T + λI)⁻¹·along for each penalty, by one product with Q."""
         solved = [lapack.dptsv(self._main + p, self._off, along)[2].T for p in penalties]
-        products = np.concatenate(solved) @ self._columns
+        products = matrix_product(np.concatenate(solved), self._columns)
         return np.ascontiguousarray(products.reshape(len(penalties), -1, len(along)).swapaxes(1, 2))
 
     def _make_root(self, penalty: float) -> Floats:

@@ -14,7 +14,7 @@ from ridgebench.solvers.ridge.residuals import Residuals
 from ridgebench.solvers.ridge.route import Route
 from ridgebench.support.arrays import Floats, Indices, Matrix
 from ridgebench.support.matrices import dense, is_truly_sparse
-from ridgebench.support.products import inner_products, row_products
+from ridgebench.support.products import inner_products, matrix_product, row_products
 
 _SAFE_CONDITION = 1e8
 # A column with this many times the squares of all lighter ones drowns them in a sum.
@@ -47,7 +47,7 @@ class Wide:
         if careful := self._careful_route(penalty):
             return careful.solve(penalty)
         duals, offsets = self._dual.solve(penalty)
-        coefficients = self._shifted.T @ duals
+        coefficients = matrix_product(self._shifted.T, duals)
         return coefficients, offsets + self._constant * duals.sum(0) - self._shift @ coefficients
 
     def residuals(self, penalties: Floats) -> Residuals:
