@@ -23,6 +23,7 @@ from ridgebench.estimators import (
     RidgeCV,
     ridge_search,
 )
+from tests import oracles
 
 X = np.array([[0.0], [1], [2], [3]])
 y = np.array([1.0, 3, 2, 5])
@@ -138,6 +139,14 @@ def test_weighted_leave_one_out_and_groups():
         assert_allclose(grouped.cv_predictions_, [1, 2, 3, 3.666667], **SIX_DIGITS)
     with pytest.raises(ValueError, match="both sides"):
         RidgeCV(cv=[([0, 1], [2, 3])]).fit(X, y, groups=[0, 1, 0, 1])
+
+
+def test_one_huge_weight_at_a_tiny_penalty_is_exact_or_refused():
+    model, weights = KernelRidgeCV([1e-13], gammas=[1]), np.array([1, 1, 1, 1e12])
+    expected = oracles.leave_one_out(oracles.gaussian_kernel(X, 1), y, 1e-13, weights, True)
+    assert_allclose(model.fit(X, y, weights).cv_predictions_, expected[:, 0], **SIX_DIGITS)
+    with pytest.raises(ValueError, match="sample_weight spans"):
+        model.fit(X[[0, 0, 1, 2]], y, weights)
 
 
 def test_hard_fits():

@@ -56,7 +56,8 @@ class Estimator(BaseEstimator):
 
     def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Any]:
         """Check X and y, and record X's width and column names. X is not copied."""
-        if _is_plain(X, 2) and _is_plain(y, 1) and len(y) == X.shape[0]:
+        is_table = checks.get("multi_output", False) and type(y) is np.ndarray and y.ndim == 2
+        if _is_plain(X, 2) and _is_plain(y, 1 + is_table) and len(y) == X.shape[0]:
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
             as_floats(y, "y")

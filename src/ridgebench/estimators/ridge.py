@@ -18,7 +18,10 @@ class _LeastSquares(MultiOutputMixin, LinearRegressor):
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, alpha: Any) -> Self:
         X, y = self._training_data(X, y, multi_output=True, y_numeric=True)
-        Y, intercept = as_targets(y, "y", X.shape[0]), as_flag(self.fit_intercept, "fit_intercept")
+        Y, intercept = (
+            as_targets(y, "y", X.shape[0], copy=False),
+            as_flag(self.fit_intercept, "fit_intercept"),
+        )
         problem = LinearRidge(X, Y, as_weights(sample_weight, len(Y)), intercept)
         solve = problem.solve_nonnegative if as_flag(self.positive, "positive") else problem.solve
         coefficients, offsets = solve_each_target(solve, as_alpha(alpha, Y.shape[1]))

@@ -42,7 +42,7 @@ class Task(NamedTuple):
 
 def regression_task(estimator: Estimator, X: Any, y: Any, sample_weight: Any) -> Task:
     X, y = estimator._training_data(X, y, multi_output=True, y_numeric=True)
-    Y = as_targets(y, "y", X.shape[0])
+    Y = as_targets(y, "y", X.shape[0], copy=False)
     return Task(X, Y, Y[:, 0] if y.ndim == 1 else Y, as_weights(sample_weight, len(Y)))
 
 

@@ -3,13 +3,11 @@
 import math
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.predictor.pairwise import KernelPairwisePredictor, LinearPairwisePredictor
 from ridgebench.support.arrays import Floats
 from ridgebench.support.columns import column_names
-from ridgebench.support.inputs import as_floats, as_matrix, require_squarable
+from ridgebench.support.inputs import as_floats, as_matrix, require_squarable, sum_of_squares
 from ridgebench.support.matrices import dense
 from ridgebench.support.memory import require_memory
 
@@ -34,7 +32,7 @@ class PairData:
         self.first = check(sides[one], one)
         self.second = self.first if sides[other] is sides[one] else check(sides[other], other)
         self.shape = len(self.first), len(self.second)
-        if math.isinf(math.prod(float(np.vdot(side, side)) for side in (self.first, self.second))):
+        if math.isinf(sum_of_squares(self.first) * sum_of_squares(self.second)):
             raise ValueError(f"{one} and {other} are too large to multiply in float64; rescale")
         widths = self.first.shape[1], self.second.shape[1]
         require_memory(

@@ -76,9 +76,9 @@ def as_test_matrix(values: Any, name: str, width: int, *, check: bool = True) ->
     return matrix
 
 
-def as_targets(values: Any, name: str, rows: int) -> Floats:
-    """Return a private (rows, outputs) copy of the labels."""
-    targets = as_floats(values, name, copy=True)
+def as_targets(values: Any, name: str, rows: int, *, copy: bool = True) -> Floats:
+    """Return the labels as (rows, outputs); by default, a private copy."""
+    targets = as_floats(values, name, copy=copy)
     if targets.ndim not in (1, 2) or len(targets) != rows or targets.size == 0:
         raise ValueError(
             f"{name} must have one row for each of the {rows} examples, got shape {targets.shape}"

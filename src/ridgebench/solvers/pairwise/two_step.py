@@ -13,6 +13,7 @@ from ridgebench.solvers.pairwise.products import PairSample, sandwich
 from ridgebench.solvers.pairwise.smoothers import InverseSmoother, Smoother, SpectralSmoother
 from ridgebench.solvers.ridge.spectrum import Spectrum, spectra
 from ridgebench.support.arrays import Floats, Indices
+from ridgebench.support.inputs import sum_of_squares
 from ridgebench.support.memory import require_memory
 from ridgebench.support.threads import TINY_VALUES, with_quiet_blas
 
@@ -39,7 +40,7 @@ class TwoStepRidge:
     def __init__(self, first: Floats, second: Floats, is_kernel: bool, Y: Floats) -> None:
         self.Y, self._sides, self._is_kernel = Y, (first, second), is_kernel
         self._latest: dict[int, Smoother] = {}
-        self._traces = [float(s.trace() if is_kernel else np.vdot(s, s)) for s in self._sides]
+        self._traces = [float(s.trace() if is_kernel else sum_of_squares(s)) for s in self._sides]
         self._passes, self.is_tiny = 0, Y.size < TINY_VALUES
 
     def smoothers(self, penalties: tuple[float, float]) -> tuple[Smoother, Smoother]:

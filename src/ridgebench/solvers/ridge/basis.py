@@ -114,10 +114,16 @@ def _from_reflections(features: Features) -> Factors:
         "drop redundant columns, or raise the penalty",
     )
     matrix = np.empty((count, features.width), order="F")
+    # Light rows keep their digits only if the heavy ones are reflected first.
+    places = features.places_by_weight()
     for rows in features.blocks:
-        matrix[rows] = np.roll(dense(features.rows(rows)), ones, axis=1)  # the constant goes first
+        block = np.roll(dense(features.rows(rows)), ones, axis=1)  # the constant goes first
+        matrix[rows if places is None else places[rows]] = block
     with blas_threads_for(4.0 * matrix.size * min(matrix.shape)):
         orthonormal, upper = linalg.qr(matrix, True, mode="economic", check_finite=False)
+    if places is not None:
+        for column in orthonormal.T:
+            column[:] = column[places]
     upper = np.roll(upper, -ones, axis=1)
     # Relative to the unshifted columns, since their values were rounded at that size.
     sizes = _unshifted_norms(features, np.linalg.norm(upper, axis=0))[:columns]

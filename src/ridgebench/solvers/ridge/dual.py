@@ -76,7 +76,9 @@ class Dual:
         elif smallest != self._latest_penalty:
             self._latest_penalty, self._penalties_seen = smallest, self._penalties_seen + 1
         if smallest < _TINY_PENALTY * self.trace:
-            return self._spectral
+            # An eigendecomposition has the rounding errors of the heaviest rows.
+            is_lopsided = self._is_graded and self._largest_entry > _GRADED_WEIGHTS * self.trace
+            return self._sound_cholesky(smallest) if is_lopsided else self._spectral
         is_decomposed = "_spectral" in vars(self)
         wants_cholesky = self._penalties_seen <= _CHOLESKY_PENALTIES and not is_decomposed
         if (wants_cholesky or self._is_graded) and self._factorises(smallest):
@@ -100,6 +102,16 @@ class Dual:
             return math.inf
         reciprocal = lapack.dpocon(self._cholesky.factor(penalty), self.trace or 1.0, "L")[0]
         return 1 / reciprocal if reciprocal else math.inf
+
+    def _sound_cholesky(self, penalty: float) -> Inverse:
+        if self._factorises(penalty):
+            pivots = self._cholesky.factor(penalty).diagonal() ** 2
+            if (pivots > _TINY_PENALTY * self._K.diagonal()).all():
+                return self._cholesky
+        raise ValueError(
+            f"Rounding would decide the fit at the penalty {penalty:g}: rows depend on each other, "
+            f"and sample_weight spans more than {_GRADED_WEIGHTS:g}; raise the penalty"
+        )
 
     def _factorises(self, penalty: float) -> bool:
         try:

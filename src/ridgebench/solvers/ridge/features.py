@@ -95,6 +95,10 @@ class Features:
         gram[-1, :-1] = gram[:-1, -1] = border[0]
         return [gram, np.concatenate([right, border[2][None]])]
 
+    def places_by_weight(self) -> Indices | None:
+        """Return each row's place in descending order of weight, or None without weights."""
+        return None if self._roots is None else (-self._roots).argsort(kind="stable").argsort()
+
     def _varying(self, rows: slice | Indices) -> Matrix:
         """Return A[rows] without the constant column."""
         part = take_rows(self._X, rows)
