@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.sparse.linalg import minres
 
-from ridgebench.learner import CGKronRLS, KronRLS
+from ridgebench.learner import RLS, CGKronRLS, KronRLS
 from ridgebench.learner.cg_rls import Finished
 from tests import pair_oracles as oracles
 
@@ -104,3 +104,18 @@ def test_mistakes_are_named(mistake):
     arguments = {"label_row_inds": [0, 1], "label_col_inds": [1, 0], **mistake}
     with pytest.raises(ValueError, match=next(iter(mistake))):
         CGKronRLS(K1=np.eye(2), K2=np.eye(2), Y=[1, 2], **arguments)
+
+
+@pytest.mark.parametrize("maxiter", [None, 10_000])
+@pytest.mark.parametrize("shape", [(4, 1, 2, 1), (60, 40, 30, 20)])
+def test_a_large_offset_does_not_stop_the_iteration_early(shape, maxiter):
+    generator, (first, second, *widths) = np.random.default_rng(0), shape
+    X1, X2 = generator.normal(size=(first, widths[0])), generator.normal(size=(second, widths[1]))
+    X1[:, 0] += 1.7e9
+    rows, columns = np.divmod(generator.permutation(first * second)[:1500], second)
+    y = generator.normal(size=len(rows))
+    features = (X1[rows, :, None] * X2[columns, None]).reshape(len(y), -1)
+    pairs = {"label_row_inds": rows, "label_col_inds": columns}
+    learner = CGKronRLS(Y=y, X1=X1, X2=X2, regparam=1.0, maxiter=maxiter, **pairs)
+    expected = RLS(features, y, bias=0).predict(features)
+    assert_allclose(learner.predict(X1, X2, rows, columns), expected, atol=1e-5)

@@ -3,7 +3,11 @@
 MINRES needs only products with the kernel among the labelled pairs. One costs O(pairs·(n₁ + n₂))
 with kernels and O(pairs·d₂ + n₁d₁d₂) with features, and holds one n₁ × n₂ or n₁ × d₂ matrix.
 A limit on the steps regularises, so with `steps` or `observe` the plain iteration is always used.
+MINRES can take a large offset's direction for the whole problem, so where it stops by itself, the
+result is checked and, if need be, found another way.
 """
+
+import warnings
 
 import numpy as np
 
@@ -17,6 +21,9 @@ from ridgebench.support.arrays import Floats
 _DIRECT_VALUES = 2**18
 # With this many labels a coefficient, the sample's Gram matrix resembles that of all pairs.
 _LABELS_A_COEFFICIENT = 4
+# Relative to the labels: the residual, or each unit feature's gradient, that shows an early stop.
+_UNFINISHED = 1e-6
+_MOST_PAIRS_TO_FACTORISE = 5000
 
 
 def fit_dual(
@@ -29,14 +36,20 @@ def fit_dual(
     observe: Observer | None,
 ) -> Floats:
     """Return one coefficient a labelled pair."""
-    if penalty > 0 and steps is None and observe is None and len(y) ** 2 <= _DIRECT_VALUES:
-        kernel = pairs.among(K1, K2)
-        return KernelRidge(kernel, y[:, None]).solve(penalty)[0][:, 0]
 
     def system(dual: Floats) -> Floats:
         return pairs.dots(K1, pairs.spread(dual, K2).T) + penalty * dual
 
-    return minimal_residuals(system, y, steps, observe, may_be_singular=penalty == 0)
+    if not penalty:
+        return minimal_residuals(system, y, steps, observe, may_be_singular=True)
+    if steps is not None or observe is not None or len(y) ** 2 > _DIRECT_VALUES:
+        dual, is_cut_short = _iterate(system, y, steps, observe)
+        if is_cut_short or np.linalg.norm(y - system(dual)) <= _UNFINISHED * np.linalg.norm(y):
+            return dual
+        if len(y) > _MOST_PAIRS_TO_FACTORISE:
+            _warn_of_scale("K1 and K2")
+            return dual
+    return KernelRidge(pairs.among(K1, K2), y[:, None]).solve(penalty)[0][:, 0]
 
 
 def fit_primal(
@@ -50,21 +63,48 @@ def fit_primal(
 ) -> Floats:
     """Return W, d₁ × d₂."""
     shape = X1.shape[1], X2.shape[1]
-    if penalty > 0 and steps is None and observe is None:
-        if len(y) * shape[0] * shape[1] <= _DIRECT_VALUES:
-            features = X1[pairs.rows, :, None] * X2[pairs.columns, None, :]
-            weights = LinearRidge(features.reshape(len(y), -1), y[:, None]).solve(penalty)[0]
-            return weights.reshape(shape)
-        if min(X1.shape) * min(X2.shape) * _LABELS_A_COEFFICIENT <= len(y):
-            return _fit_whitened(X1, X2, pairs, y, penalty)
-    gram, right = _normal_equations(X1, X2, pairs, y)
-    flat = minimal_residuals(
-        lambda weights: gram(weights) + penalty * weights,
-        right,
-        steps,
-        None if observe is None else lambda weights: observe(weights.reshape(shape)),
-    )
-    return flat.reshape(shape)
+    is_small = len(y) * shape[0] * shape[1] <= _DIRECT_VALUES
+    is_well_sampled = min(X1.shape) * min(X2.shape) * _LABELS_A_COEFFICIENT <= len(y)
+    if not (penalty and steps is None and observe is None and (is_small or is_well_sampled)):
+        gram, right = _normal_equations(X1, X2, pairs, y)
+
+        def system(weights: Floats) -> Floats:
+            return gram(weights) + penalty * weights
+
+        watch = observe and (lambda weights: observe(weights.reshape(shape)))
+        flat, is_cut_short = _iterate(system, right, steps, watch)
+        if is_cut_short:
+            return flat.reshape(shape)
+        squares = _normal_equations(X1**2, X2**2, pairs, np.ones(len(y)))[1] + penalty
+        if ((right - system(flat)) ** 2 <= _UNFINISHED**2 * (y @ y) * squares).all():
+            return flat.reshape(shape)
+        if not (is_small or penalty):
+            _warn_of_scale("X1 and X2")
+            return flat.reshape(shape)
+    if not is_small:
+        return _fit_whitened(X1, X2, pairs, y, penalty)
+    features = X1[pairs.rows, :, None] * X2[pairs.columns, None, :]
+    return LinearRidge(features.reshape(len(y), -1), y[:, None]).solve(penalty)[0].reshape(shape)
+
+
+def _iterate(
+    system: Operator, right: Floats, steps: int | None, observe: Observer | None
+) -> tuple[Floats, bool]:
+    """Run MINRES, and tell whether `steps` ended it."""
+    taken = 0
+
+    def count(iterate: Floats) -> None:
+        nonlocal taken
+        taken += 1
+        if observe is not None:
+            observe(iterate)
+
+    return minimal_residuals(system, right, steps, count), taken == steps
+
+
+def _warn_of_scale(names: str) -> None:
+    message = f"Rounding stopped the solver short of the optimum; raise regparam or scale {names}"
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
 def _fit_whitened(X1: Floats, X2: Floats, pairs: PairSample, y: Floats, penalty: float) -> Floats:
