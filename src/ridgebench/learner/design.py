@@ -1,11 +1,6 @@
 """From RLScore's arguments `kernel` and `basis_vectors` to a ridge problem, and to a predictor."""
 
-import math
-from functools import cached_property
 from typing import Any
-
-import numpy as np
-from scipy import sparse
 
 from ridgebench.kernel.base import Kernel
 from ridgebench.kernel.monomials import Monomials
@@ -24,7 +19,7 @@ from ridgebench.support.matrices import row_classes
 
 
 class Design:
-    """The training rows as a solver sees them: a kernel matrix if `is_kernel`, else features.
+    """The training rows as a solver sees them: `matrix` is a kernel if `is_kernel`, else features.
 
     A learner that is done with its rows when its constructor returns passes `copy=False`.
     """
@@ -58,62 +53,44 @@ class Design:
         if basis_vectors is not None:
             self._reduce(as_matrix(X, "X", copy=copy), kernel, basis_vectors, parameters)
         elif self._is_linear:
-            self._inputs = self._points = as_matrix(X, "X", copy=copy)
-            require_squarable(self._points, "X")
+            self._inputs = self.matrix = as_matrix(X, "X", copy=copy)
+            require_squarable(self.matrix, "X")
         elif kernel == "PrecomputedKernel":
-            self._inputs = self._points = as_kernel_matrix(X, "X")
-            self._kernel = PrecomputedKernel(len(self._points))
+            self._inputs = self.matrix = as_kernel_matrix(X, "X")
+            self._kernel = PrecomputedKernel(len(self.matrix))
         else:
             self._kernel = make_kernel(kernel, X, **parameters)
             self._inputs = self._kernel.train_X
-            self._points = self._kernel.matrix(self._inputs)
+            self.matrix = self._kernel.matrix(self._inputs)
         self._is_polynomial = self.is_kernel and kernel == "PolynomialKernel"
-        self.rows: int = self._points.shape[0]
+        self.rows: int = self.matrix.shape[0]
 
-    @cached_property
-    def matrix(self) -> Matrix:
-        """The kernel matrix, or the features with the column √bias last where there is a bias."""
-        if not self._has_offset:
-            return self._points
-        column = np.full((self.rows, 1), math.sqrt(self._bias))
-        if sparse.issparse(self._points):
-            return sparse.hstack([self._points, sparse.csr_array(column)], format="csr")
-        return np.hstack([self._points, column])
-
-    def problem(
-        self, Y: Floats, weights: Floats | None = None, intercept: bool = False
-    ) -> RidgeProblem:
+    def problem(self, Y: Floats, intercept: bool = False) -> RidgeProblem:
         """Return the ridge problem on these rows. Its offsets carry the bias."""
         if self.is_kernel:
-            return KernelRidge(self._points, Y, weights, intercept)
-        bias = self._bias if self._has_offset else 0.0
-        return LinearRidge(self._points, Y, weights, intercept, bias)
+            return KernelRidge(self.matrix, Y, intercept=intercept)
+        bias = self._bias if self._span is None else 0.0  # a span's features include it
+        return LinearRidge(self.matrix, Y, intercept=intercept, bias=bias)
 
     def predictor(
         self, coefficients: Floats, offsets: Any = 0.0
     ) -> LinearPredictor | KernelPredictor:
-        """Return the model of a solution of `problem`, or of coefficients for `matrix`."""
+        """Return the model of coefficients for `matrix`, and of the offsets that a bias gives."""
         if self._whitening is not None:
             coefficients = self._whitening @ coefficients
         elif self._span is not None:
             coefficients, offsets = self._span.model(coefficients)
-        elif self._has_offset and len(coefficients) > self._points.shape[1]:
-            coefficients, offsets = coefficients[:-1], math.sqrt(self._bias) * coefficients[-1]
         if self._is_linear and self._monomials is None:
             return LinearPredictor(coefficients, offsets, self._columns)
         return KernelPredictor(coefficients, self._monomials or self._kernel, self._columns)
 
     def check_penalty(self, penalty: float) -> None:
         if self._is_polynomial:
-            warn_if_drowned(self._points, penalty)
+            warn_if_drowned(self.matrix, penalty)
 
     def row_classes(self) -> Indices:
         """Number the training rows so that equal ones share a number."""
         return row_classes(self._inputs)
-
-    @property
-    def _has_offset(self) -> bool:
-        return self._bias > 0 and self._span is None
 
     def _reduce(
         self, rows: Matrix, kernel: str, basis_vectors: Any, parameters: dict[str, Any]
@@ -126,12 +103,12 @@ class Design:
             basis = as_test_matrix(basis_vectors, "basis_vectors", rows.shape[1])
             if self._is_linear:
                 self._span = LinearReducedSet(rows, basis, self._bias)
-                self._inputs, self._points = rows, self._span.features
+                self._inputs, self.matrix = rows, self._span.features
                 return
             self._kernel = make_kernel(kernel, basis, **parameters)
             basis_kernel = self._kernel.matrix(basis)
         self._whitening = whitening(basis_kernel)
-        self._inputs, self._points = rows, self._kernel.product(rows, self._whitening)
+        self._inputs, self.matrix = rows, self._kernel.product(rows, self._whitening)
 
 
 def _needed_monomials(X: Any, parameters: dict[str, Any]) -> Monomials | None:

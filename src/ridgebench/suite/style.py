@@ -16,7 +16,6 @@ from ridgebench.support.files import atomic_path
 
 # Okabe and Ito: blue, vermilion, green, orange, purple, sky, yellow, black.
 COLORS = ["#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#000000"]
-DIVERGING = "RdBu_r"
 
 _STYLE: dict[str, Any] = {
     "axes.prop_cycle": cycler(color=COLORS),

@@ -53,7 +53,7 @@ class TridiagonalInverse(Inverse):
         def predict(fold: Indices) -> Floats:
             columns, residuals = self._columns.take(fold, axis=1), coefficients[:, fold]
             root = np.empty_like(columns)
-            for place in self._iterate(fold, columns, penalties, recurrences, residuals):
+            for place in self._iterate(columns, penalties, recurrences, residuals):
                 _fill_root(columns, recurrences[0][place], recurrences[1][place], root)
                 residuals[place] = solve_unless_fragile(root.T @ root, residuals[place])
             return self.targets[fold] - residuals
@@ -62,7 +62,6 @@ class TridiagonalInverse(Inverse):
 
     def _iterate(
         self,
-        fold: Indices,
         columns: Floats,
         penalties: Floats,
         recurrences: tuple[Floats, Floats],
