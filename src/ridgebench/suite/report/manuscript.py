@@ -49,19 +49,31 @@ def numbers(
 
 def as_latex(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
     """Return a tabular, which needs the package booktabs."""
-    first, *others = (" & ".join(map(_latex, row)) + r" \\" for row in (header, *rows))
-    begin = rf"\begin{{tabular}}{{{''.join(_alignments(header, rows))}}}"
-    lines = [begin, r"\toprule", first, r"\midrule", *others, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join(lines) + "\n"
+    cells = [list(map(_latex, row)) for row in (header, *rows)]
+    return tabular(cells, _alignments(header, rows), booktabs=True)
 
 
 def as_markdown(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
+    cells = [list(map(_markdown, row)) for row in (header, *rows)]
+    return markdown_table(cells, _alignments(header, rows))
+
+
+def tabular(rows: Sequence[Sequence[str]], sides: str, *, booktabs: bool) -> str:
+    """Lay out cells of LaTeX source, the header first. `sides` has an l or r for each column."""
+    rules = ("toprule", "midrule", "bottomrule") if booktabs else ("hline",) * 3
+    top, middle, bottom = (f"\\{rule}" for rule in rules)
+    header, *body = (" & ".join(row) + r" \\" for row in rows)
+    lines = [rf"\begin{{tabular}}{{{sides}}}", top, header, middle, *body, bottom, r"\end{tabular}"]
+    return "\n".join(lines) + "\n"
+
+
+def markdown_table(rows: Sequence[Sequence[str]], sides: str) -> str:
+    """Lay out cells of Markdown source, as `tabular` does those of LaTeX."""
     columns = []
-    for side, *cells in zip(_alignments(header, rows), header, *rows, strict=True):
-        texts = list(map(_markdown, cells))
-        width = max(3, *map(len, texts))
-        first, *others = (text.ljust(width) if side == "l" else text.rjust(width) for text in texts)
-        columns.append([first, "-" * (width - 1) + ("-" if side == "l" else ":"), *others])
+    for side, *cells in zip(sides, *rows, strict=True):
+        width = max(3, *map(len, cells))
+        header, *body = (cell.ljust(width) if side == "l" else cell.rjust(width) for cell in cells)
+        columns.append([header, "-" * (width - 1) + ("-" if side == "l" else ":"), *body])
     return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
 
 
@@ -88,9 +100,9 @@ def _number(mean: float, error: float, places: int, may_scale: bool) -> Cell:
     return Number(f"{mean:z.{places}f}", f"{error:.{places}f}" if error >= 0 else "", exponent)
 
 
-def _alignments(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[str]:
+def _alignments(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
     columns = zip(header, *rows, strict=True)
-    return ["r" if any(isinstance(cell, Number) for cell in cells) else "l" for cells in columns]
+    return "".join("r" if Number in map(type, cells) else "l" for cells in columns)
 
 
 def _spelled(cell: Number, plus_minus: str, power: str) -> str:
