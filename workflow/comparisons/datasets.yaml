@@ -22,7 +22,7 @@ auto:
       sha256: 387b35512e265608328881d7299f768f8010e21d27acd53e5a07456ea9ee3ff7
 
 bikeshare:
-  credit: Fanaee-T and Gama 2013, from the ISLP package
+  credit: Fanaee-T and Gama 2013, by way of the UCI repository and the ISLP package
   mirror: *islp
   task: regression
   target: bikers
@@ -54,7 +54,7 @@ nyse:
       sha256: 4bb3e2e9872b2f7e6e8701afb8873cd9f4b7e66ee0b1ba62c116ff2b3a2eec60
 
 wage:
-  credit: The Current Population Survey, from the ISLP package
+  credit: Assembled by Miller from the Current Population Survey of March 2011, by way of the ISLP package
   mirror: *islp
   task: regression
   target: wage
@@ -111,7 +111,7 @@ german:
       sha256: ec12a88b9fc14d74ba646ea0410cf7ff4533bec2eb61652f8ad76796bbfec017
 
 glass:
-  credit: German, from the UCI repository
+  credit: B. German, from the UCI repository
   mirror: *uci
   task: classification
   header: false
@@ -142,7 +142,7 @@ oj:
       sha256: 9c42d598b2222ba93bc431778d5165019eb71ae93ee6277b264e2da305fba6f7
 
 phoneme:
-  credit: The ELENA project
+  credit: Van Cappel, from the ELENA project
   mirror: *uci
   task: classification
   header: false
@@ -184,7 +184,7 @@ wheat-seeds:
 # These three are simulated, and so in neither collection.
 
 carseats:
-  credit: Simulated by James et al., from the ISLP package
+  credit: Simulated, from the ISLP package
   mirror: *islp
   task: regression
   target: Sales
@@ -193,7 +193,7 @@ carseats:
       sha256: 8ba4a46c31388d1149ac621ca55463302a6bc4fb64eed067ffae0d1ff71cfab8
 
 credit:
-  credit: Simulated by James et al., from the ISLP package
+  credit: Simulated, from the ISLP package
   mirror: *islp
   task: regression
   target: Balance
@@ -203,7 +203,7 @@ credit:
       sha256: ebf2021c34aacdbb6b4a96cdaadea89991a944eb1cedb15ce519e7220c51a74d
 
 default:
-  credit: Simulated by James et al., from the ISLP package
+  credit: Simulated, from the ISLP package
   mirror: *islp
   task: classification
   target: default
