@@ -164,7 +164,7 @@ def test_a_run_does_not_depend_on_the_other_methods_or_datasets():
         ("hitters --model ridge=sklearn.svm:SVR", "another name"),
         ("hitters --model mine=absent.py:build", "Cannot make 'mine'"),
         ("hitters --metric auc", "r2, rmse, mae"),
-        ("hitters --name ../up", "plain name"),
+        ("hitters --name ../up", "plain folder name"),
         ("", "Name datasets"),
     ],
 )

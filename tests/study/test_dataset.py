@@ -159,7 +159,7 @@ def test_gaps_are_counted_and_rows_keep_their_lines(read):
 )
 def test_the_task_is_told_from_the_target(read, values, task):
     text = "a,price\n" + "".join(f"0.5,{value}\n" for value in values) * 6
-    assert read(text).target.task == task
+    assert (read(text).target.classes is None) == (task == "regression")
     assert read(text, task="classification").target.classes == sorted(values)
 
 

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ridgebench.study import display, tables
 from ridgebench.study.calibration import calibrate
-from ridgebench.study.designs import designs_of
+from ridgebench.study.designs import designs_of, fold_columns
 from ridgebench.study.findings import findings, study_notes
 from ridgebench.study.methods import Method, parse_methods
 from ridgebench.study.study import conduct, plan_study
@@ -55,7 +55,7 @@ def test_a_forest_scores_as_in_scikit_learn_on_the_written_folds(read):
     (design,) = designs_of(data)
     method = Method("forest", "sklearn.ensemble:ExtraTreesClassifier", {"n_estimators": 5})
     result = validate(data, design, method)
-    folds = pd.DataFrame(tables.fold_columns(data, [design])).drop(columns="line")
+    folds = pd.DataFrame(fold_columns(data, [design])).drop(columns="line")
     splits = [(folds.index[folds[k] == "train"], folds.index[folds[k] == "test"]) for k in folds]
     forest = make_pipeline(StandardScaler(), ExtraTreesClassifier(5, random_state=4))
     expected = cross_val_predict(forest, X, CLASSES.y, cv=splits, method="predict_proba")

@@ -15,6 +15,7 @@ from ridgebench.study.dataset import study_dataset
 from ridgebench.study.prediction import predict_file
 from ridgebench.study.preparation import learn_encoder
 from ridgebench.study.settings import Settings
+from ridgebench.tables.options import DataFile
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame(RANDOM.normal(size=(24, 3)).round(3), columns=["y", "a", "b"])
@@ -40,7 +41,7 @@ def saved_model(target="y", **options):
 def predicted(text=None):
     if text is not None:
         Path("t.csv").write_text(text)
-    return predict_file("model.npz", "t.csv")[0]["prediction"]
+    return predict_file("model.npz", DataFile("t.csv"))[0]["prediction"]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ from ridgebench.study.run import run_study
 from ridgebench.study.settings import Settings
 from ridgebench.study.study import conduct
 from ridgebench.study.validation import validate
+from ridgebench.tables.options import DataFile
 
 
 @pytest.fixture(autouse=True)
@@ -202,13 +203,13 @@ def test_the_saved_model_matches_columns_by_name():
     expected = load("model.npz").predict(new)
     assert expected[:2] == pytest.approx([5.5, -2], abs=0.7)
     new.assign(who=["x", "y", "z"]).to_csv("new.csv", sep=";", decimal=",", index=False)
-    columns, notes = predict_file("model.npz", "new.csv", keep=["who"])
+    columns, notes = predict_file("model.npz", DataFile("new.csv"), keep=["who"])
     assert columns["who"] == ["x", "y", "z"]
     assert_array_equal(columns["prediction"], expected)
     assert [note.split()[1] for note in notes] == ["'town'", "'b'"]
     new.drop(columns="a").to_csv("new.csv", index=False)
     with pytest.raises(ValueError, match=r"new.csv lacks the column\(s\) 'a'"):
-        predict_file("model.npz", "new.csv")
+        predict_file("model.npz", DataFile("new.csv"))
     with pytest.raises(ValueError, match="lacks the columns 'a'"):
         load("model.npz").predict(new.drop(columns="a"))
 
@@ -223,7 +224,7 @@ def test_a_wide_svmlight_file_is_studied_and_predicted_sparse():
     save(study.model(), "model.npz")
     for text in ("0 2:1\n0 1:1\n", "0 2:1 9999:4\n0 1:1\n"):
         Path("new.svm").write_text(text)
-        assert predict_file("model.npz", "new.svm")[0]["prediction"].tolist() == [1, -1]
+        assert predict_file("model.npz", DataFile("new.svm"))[0]["prediction"].tolist() == [1, -1]
 
 
 def test_names_stay_text_in_every_output():

@@ -161,7 +161,8 @@ def test_spellings_of_a_group_are_one_group_unless_it_is_text():
     ],
 )
 def test_class_codes_are_told_from_amounts(name, values, task):
-    assert read(FRAME[["a"]].assign(**{name: np.resize(values, ROWS)}), name).target.task == task
+    target = read(FRAME[["a"]].assign(**{name: np.resize(values, ROWS)}), name).target
+    assert (target.classes is None) == (task == "regression")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ridgebench.cli.options import add_command, add_cores, add_repeated, whole_number
+from ridgebench.cli.options import add_command, add_cores, add_repeated
+from ridgebench.cli.studies import add_fold_options, add_number
 from ridgebench.study.comparison.settings import COLLECTIONS, Comparison, configured_names
 from ridgebench.suite.run.launch import require_extra
 from ridgebench.tables.options import TASKS
@@ -25,15 +26,9 @@ def add_commands(commands: Any) -> None:
     add("--name", help="folder under results/comparisons (default: after the datasets)")
     add("--task", choices=TASKS, help="default: that of the datasets")
     add("--metric", help="tunes and ranks the methods (default: r2, or log_loss for classes)")
-    for option, least, meaning in (
-        ("folds", 2, "outer folds"),
-        ("repeats", 1, "times that the folds are drawn"),
-        ("seed", 0, "shuffles the folds"),
-        ("time-limit", 1, "seconds for one method on one dataset"),
-    ):
-        default = getattr(Comparison, option.replace("-", "_"))
-        text = f"{meaning} (default: {default})"
-        add(f"--{option}", type=whole_number(least), default=default, metavar="N", help=text)
+    add_fold_options(compare)
+    limit = "seconds for one method on one dataset"
+    add_number(compare, "--time-limit", 1, Comparison.time_limit, limit)
     add_cores(compare)
     add_repeated(compare, "--data-dir", "DIR", "look here for datasets first")
     files = compare.add_argument_group("reading files (the config takes all of a study's options)")

@@ -8,7 +8,9 @@ from typing import Any
 from ridgebench.cli.options import add_command, add_cores, add_repeated, whole_number
 from ridgebench.study.settings import Settings
 from ridgebench.suite.run.launch import require_extra
-from ridgebench.tables.options import DECIMALS, DELIMITERS, TASKS
+from ridgebench.tables.options import DECIMALS, DELIMITERS, TASKS, DataFile
+
+_READING_OPTIONS = ("delimiter", "decimal", "missing", "encoding", "sheet")
 
 
 def add_commands(commands: Any) -> None:
@@ -50,14 +52,10 @@ def _predict(options: argparse.Namespace) -> int:
     from ridgebench.study.prediction import predict_file
     from ridgebench.study.spreadsheet import write_columns
 
-    reading = options.delimiter, options.decimal, options.missing, options.encoding, options.sheet
+    reading = {name: getattr(options, name) for name in _READING_OPTIONS}
+    file = DataFile(options.file, **reading)
     columns, notes = predict_file(
-        options.model,
-        options.file,
-        options.keep,
-        *reading,
-        options.probabilities,
-        options.threshold,
+        options.model, file, options.keep, options.probabilities, options.threshold
     )
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
@@ -91,18 +89,7 @@ def _add_study_options(study: Any) -> None:
     design.add_argument("--shuffle", action="store_true", help="even a table in date order")
     design.add_argument("--test", metavar="FILE", help="a fixed test set")
     design.add_argument("--test-column", metavar="COLUMN[=VALUE]", help="marks a fixed test set")
-    for name, least, summary in (
-        ("folds", 2, "the number of outer folds"),
-        ("repeats", 1, "how often the rows are dealt into folds"),
-        ("seed", 0, "shuffles the folds"),
-    ):
-        design.add_argument(
-            f"--{name}",
-            type=whole_number(least),
-            default=getattr(Settings, name),
-            metavar="N",
-            help=f"{summary} (default: %(default)s)",
-        )
+    add_fold_options(design)
     models = study.add_argument_group("models")
     add_repeated(
         models, "--model", "NAME[=SOURCE]", "one of ours, or add module:Class or file.py:function"
@@ -119,6 +106,20 @@ def _add_study_options(study: Any) -> None:
     reading.add_argument(
         "--no-header", dest="header", action="store_false", help="name the columns 1, 2, 3, ..."
     )
+
+
+def add_fold_options(parser: Any) -> None:
+    for name, least, summary in (
+        ("folds", 2, "the number of outer folds"),
+        ("repeats", 1, "how often the rows are dealt into folds"),
+        ("seed", 0, "shuffles the folds"),
+    ):
+        add_number(parser, f"--{name}", least, getattr(Settings, name), summary)
+
+
+def add_number(parser: Any, option: str, least: int, default: int, summary: str) -> None:
+    text = f"{summary} (default: {default})"
+    parser.add_argument(option, type=whole_number(least), default=default, metavar="N", help=text)
 
 
 def _add_reading_options(parser: Any) -> Any:

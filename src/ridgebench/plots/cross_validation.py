@@ -21,7 +21,7 @@ class CrossValidationDisplay:
     Parameters
     ----------
     penalties : array-like of shape (n_penalties,)
-        The horizontal axis.
+        The horizontal axis, which is logarithmic.
     scores : array-like of shape (n_penalties,)
         The mean held-out score or loss at each.
     errors : array-like of shape (n_penalties,), default=None
@@ -32,8 +32,6 @@ class CrossValidationDisplay:
         The strongest penalty that scores within one standard error of it.
     xlabel, ylabel : str, default="alpha" and "held-out score"
         The titles of the axes.
-    log_scale : bool, default=True
-        Whether the horizontal axis is logarithmic.
 
     Attributes
     ----------
@@ -51,7 +49,6 @@ class CrossValidationDisplay:
     one_standard_error: float | None = None
     xlabel: str = "alpha"
     ylabel: str = "held-out score"
-    log_scale: bool = True
 
     @classmethod
     def from_estimator(
@@ -126,5 +123,5 @@ class CrossValidationDisplay:
                 label = f"{label}: {penalty:.3g}"
                 ax.axvline(penalty, color="0.2", linewidth=1, linestyle=style, label=label)
                 ax.legend(frameon=True, edgecolor="none", framealpha=0.9)
-        ax.set(xlabel=self.xlabel, ylabel=self.ylabel, xscale="log" if self.log_scale else "linear")
+        ax.set(xlabel=self.xlabel, ylabel=self.ylabel, xscale="log")
         return self

@@ -26,7 +26,7 @@ class PathDisplay:
     Parameters
     ----------
     penalties : array-like of shape (n_penalties,)
-        The horizontal axis.
+        The horizontal axis, which is logarithmic.
     coefs : array-like of shape (n_penalties, n_features) or (n_penalties, n_outputs, n_features)
         The coefficients, as `glm_path` returns them. Several outputs are drawn as their norm.
     feature_names : sequence of str, default=None
@@ -37,8 +37,6 @@ class PathDisplay:
         How many columns get a colour and a name: the largest at `chosen`, or else anywhere.
     xlabel, ylabel : str, default="alpha" and "coefficient"
         The titles of the axes.
-    log_scale : bool, default=True
-        Whether the horizontal axis is logarithmic.
 
     Attributes
     ----------
@@ -56,7 +54,6 @@ class PathDisplay:
     n_labels: int = 8
     xlabel: str = "alpha"
     ylabel: str = "coefficient"
-    log_scale: bool = True
 
     @classmethod
     def from_estimator(
@@ -152,7 +149,7 @@ class PathDisplay:
             )
             for text, label in zip(legend.texts, labels, strict=True):
                 text.set_text(label)
-        ax.set(xlabel=self.xlabel, ylabel=ylabel, xscale="log" if self.log_scale else "linear")
+        ax.set(xlabel=self.xlabel, ylabel=ylabel, xscale="log")
         return self
 
 

@@ -149,7 +149,8 @@ def _tuned(model: Any, data: Training, leaves_one_out: bool = False) -> Fit:
     has_probabilities, scoring = hasattr(model, "predict_proba"), None
     measure, sign = METRICS[data.metric].title, METRICS[data.metric].sign
     if data.metric in _OWN_LOSS:
-        measure, sign = "deviance" if _is_glm(model) else "mean squared error", -1
+        is_glm = isinstance(model, (estimators.PoissonRegressorCV, estimators.CoxRegressorCV))
+        measure, sign = "deviance" if is_glm else "mean squared error", -1
     elif data.metric == "log_loss" and has_probabilities:
         scoring = "neg_log_loss"
     else:
@@ -163,10 +164,6 @@ def _tuned(model: Any, data: Training, leaves_one_out: bool = False) -> Fit:
     scores = both_columns(model.cv_predictions_)
     tested = ~np.isnan(scores[:, 0])
     return Fit(model, chosen, curves, calibrate(scores[tested], data.y[tested], _STEEPEST))
-
-
-def _is_glm(model: Any) -> bool:
-    return type(model).__name__.startswith(("Poisson", "Cox"))
 
 
 def _merit(y: np.ndarray, scores: Floats, data: Training, logits: bool) -> float:

@@ -1,11 +1,16 @@
 """A linear model's coefficients, in the units of the user's columns."""
 
+from collections import Counter
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ridgebench.arrays import Floats
 from ridgebench.study.training import Fit, Training
+
+# All that is kept of a fold's coefficients: for each output, the features that it uses.
+Selection = dict[str, list[str]]
 
 
 class Coefficients(NamedTuple):
@@ -19,14 +24,6 @@ class Coefficients(NamedTuple):
     values: Floats
     intercepts: Floats
     standardised: Floats
-
-
-class Selection(NamedTuple):
-    """All that is kept of a fold's coefficients: which of them are not zero."""
-
-    outputs: list[str]
-    features: list[str]
-    is_used: np.ndarray
 
 
 def coefficients_of(fit: Fit, data: Training) -> Coefficients | None:
@@ -51,18 +48,13 @@ def coefficients_of(fit: Fit, data: Training) -> Coefficients | None:
     return Coefficients(outputs, data.names, values, intercepts, weights * variances.clip(0) ** 0.5)
 
 
-def selection_of(fit: Fit, data: Training) -> Selection | None:
+def selection_of(fit: Fit, data: Training) -> Selection:
     found = coefficients_of(fit, data)
-    return Selection(found.outputs, found.features, found.values != 0) if found else None
+    rows = zip(found.outputs, found.values, strict=True) if found else ()
+    return {output: list(compress(data.names, values)) for output, values in rows}
 
 
-def selection_shares(final: Coefficients, folds: list[Selection | None]) -> Floats:
+def selection_shares(final: Coefficients, folds: list[Selection]) -> Floats:
     """Return the share of the folds in which each of the final coefficients is not zero."""
-    counts = np.zeros(final.values.shape)
-    places = {name: k for k, name in enumerate(final.features)}
-    for fold in filter(None, folds):
-        for output, is_used in zip(fold.outputs, fold.is_used, strict=True):
-            if output in final.outputs:
-                names = (fold.features[k] for k in np.flatnonzero(is_used))
-                counts[final.outputs.index(output), [places[n] for n in names if n in places]] += 1
-    return counts / len(folds)
+    counts = (Counter(n for fold in folds for n in fold.get(each, ())) for each in final.outputs)
+    return np.array([[count[name] for name in final.features] for count in counts]) / len(folds)

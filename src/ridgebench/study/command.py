@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ridgebench.study.dataset import study_dataset
 from ridgebench.study.record import Record, checksum, read_record
-from ridgebench.study.settings import Settings, safe_name, study_folder, study_name
+from ridgebench.study.settings import Settings, plain_name, study_folder, study_name
 from ridgebench.study.study import plan_study
 from ridgebench.suite.checks.pins import advice_on_failure, pin_path
 from ridgebench.suite.run.launch import launch
@@ -15,9 +15,7 @@ from ridgebench.suite.tsv import read_rows
 
 def study(settings: Settings, name: str | None, cores: int | None) -> int:
     """Run one study, print its summary, and return the workflow's exit code."""
-    if name is not None and name != safe_name(name):
-        raise ValueError(f"--name must be a plain folder name, such as {safe_name(name)!r}")
-    name = name or study_name(settings.file)
+    name = study_name(settings.file) if name is None else plain_name(name, "study")
     test = settings.test and _shortest_spelling(Path(settings.test))
     settings = replace(settings, file=_shortest_spelling(Path(settings.file)), test=test)
     record, earlier = Record(settings, checksum(settings)), read_record(name)

@@ -1,6 +1,7 @@
 """Which rows are held out: shuffled folds, whole groups, the future, or a fixed test set."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -78,6 +79,16 @@ def designs_of(data: StudyData) -> list[Design]:
     first, *others = names if data.times is None else ["forward", "shuffled"]
     beside = [cross_validation(name, None, None) for name in others]
     return [cross_validation(first, groups, data.times), *beside]
+
+
+def fold_columns(data: StudyData, designs: list[Design]) -> dict[str, Any]:
+    """One row an example, and one column a split, which says "train", "test" or nothing."""
+    columns: dict[str, Any] = dict([data.places])
+    for design in designs:
+        for number, (train, test) in enumerate(design.splits, 1):
+            parts = columns[f"{design.name} {number}"] = np.full(len(data.outcome), "", object)
+            parts[train], parts[test] = "train", "test"
+    return columns
 
 
 def fold_numbers(strata: Indices, groups: Indices | None, folds: int, seed: int) -> Indices:

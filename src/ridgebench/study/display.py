@@ -9,6 +9,8 @@ from ridgebench.study.findings import number_format, spelled
 from ridgebench.study.metrics import METRICS
 from ridgebench.study.study import Study
 from ridgebench.suite.report.latex import escape
+from ridgebench.suite.report.manuscript import markdown_table, tabular
+from ridgebench.suite.report.markup import markdown_text
 
 Rows = list[list[str]]
 _LEADING_FEATURES = 15
@@ -106,22 +108,18 @@ def stacked(rows: Rows) -> Rows:
 
 
 def as_markdown(rows: Rows) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-    lines = (
-        [name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]
-        for name, *cells in (rows[0], rule, *rows[1:])
-    )
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return markdown_table([[markdown_text(name), *cells] for name, *cells in rows], _sides(rows))
 
 
 def as_latex(rows: Rows) -> str:
     """Return a tabular that needs no package."""
     header = [re.sub(r"\b([RD])2", r"$\1^2$", escape(cell.replace("²", "2"))) for cell in rows[0]]
     body = [[escape(name), *map(_as_math, cells)] for name, *cells in stacked(rows)[1:]]
-    first, *others = (" & ".join(row) + r" \\" for row in (header, *body))
-    begin = rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}"
-    return "\n".join([begin, r"\hline", first, r"\hline", *others, r"\hline", r"\end{tabular}", ""])
+    return tabular([header, *body], _sides(rows), booktabs=False)
+
+
+def _sides(rows: Rows) -> str:
+    return "l".ljust(len(rows[0]), "r")
 
 
 def _as_math(estimate: str) -> str:

@@ -216,8 +216,7 @@ def _label(text: str, width: int = 40) -> str:
 
 
 def _shortened(text: str, width: int) -> str:
-    """Keep a user's text short, on one line, and out of a legend's hidden names."""
+    """Keep a user's text short and on one line."""
     line = " ".join(text.split())
     end = width // 3  # long names often differ only there
-    short = line if len(line) <= width else f"{line[: width - end - 1]}…{line[-end:]}"
-    return " " + short if short.startswith("_") else short
+    return line if len(line) <= width else f"{line[: width - end - 1]}…{line[-end:]}"

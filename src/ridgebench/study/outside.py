@@ -55,10 +55,10 @@ def build(method: Method, setting: dict[str, Any], seed: int) -> Any:
     return estimator
 
 
-def check_loads(method: Method) -> None:
-    """Report a method that cannot even be made as a mistake in the command."""
+def trial_estimator(method: Method) -> Any:
+    """Make the method at its first setting. If even that fails, the command has a mistake."""
     try:
-        build(method, ParameterGrid(method.grid)[0], 0)
+        return build(method, ParameterGrid(method.grid)[0], 0)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise ValueError(f"Cannot make {method.name!r} from {method.estimator}: {cause}") from error

@@ -27,7 +27,9 @@ class CoefficientPaths(NamedTuple):
 
 def coefficient_paths(model: str, fit: Fit, data: Training) -> CoefficientPaths:
     (curve,), classes = fit.curves, list(map(str, data.classes)) or [""]
-    family = "gaussian" if (model, data.task) == ("lasso", "counts") else data.family
+    family = {"Poisson lasso": "poisson", "Cox lasso": "cox"}.get(model, "gaussian")
+    if data.classes:
+        family = "binomial" if len(classes) == 2 else "multinomial"
     alphas = 1 / (len(data.y) * curve.grid) if data.classes else curve.grid
     chosen = int(curve.chosen or 0)
     # Far beyond the chosen penalty, the fits are slow and of no interest.

@@ -1,7 +1,6 @@
 """Predict the rows of a file with a saved model."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,30 +19,24 @@ from ridgebench.utilities.text_file import TextFile
 
 def predict_file(
     model_path: str,
-    path: str,
+    options: DataFile,
     keep: Sequence[str] = (),
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    missing: Sequence[str] = (),
-    encoding: str | None = None,
-    sheet: str | None = None,
     probabilities: bool = False,
     threshold: float | None = None,
 ) -> tuple[dict[str, Any], list[str]]:
     """Return the columns to print, which end with the predictions, and notes on the reading."""
-    model = load(model_path)
-    file = open_text(DataFile(path, decimal=decimal, encoding=encoding, sheet=sheet))
+    model, file, path = load(model_path), open_text(options), options.file
     names, texts = _columns_of(model)
-    predict = partial(_predicted_columns, model, probabilities, threshold)
     if names is None:
-        if keep or delimiter or decimal or missing:
+        if keep or options.delimiter or options.decimal or options.missing:
             raise ValueError(f"{model_path} takes svmlight files, which have no columns to name")
-        return _predict_svmlight(model, model_path, file, predict)
+        X, notes = _svmlight_rows(model, model_path, file)
+        return _predicted_columns(model, X, probabilities, threshold), notes
     if is_svmlight(file):
         raise ValueError(f"{path} is an svmlight file, but {model_path} takes named columns")
     reading = model.reading if isinstance(model, StudyModel) else {}
-    missing = [*reading.get("missing", []), *missing]
-    table = read_table(file, [*names, *texts], delimiter, reading.get("header", True))
+    missing = [*reading.get("missing", []), *options.missing]
+    table = read_table(file, [*names, *texts], options.delimiter, reading.get("header", True))
     if not reading.get("header", True):
         require_same_places(model, path, table.filled_width(), len(table.columns))
         table.notes.routine.append("The columns are matched by position, as there is no header.")
@@ -51,18 +44,16 @@ def predict_file(
         raise ValueError(
             f"{path} lacks the column(s) {listed(absent, 30)}; it has {listed(table.columns, 30)}"
         )
-    reader = NumberReader(table, names, missing, decimal, reading.get("decimal"))
+    reader = NumberReader(table, names, missing, options.decimal, reading.get("decimal"))
     columns = [reader.values(name, "") for name in names]
     numbers = np.column_stack([*columns, np.empty((len(table.lines), 0))])
     if isinstance(model, StudyModel):
         levels = zip(texts, model.encoder.levels, strict=True)
-        features = Features(
-            numbers, [as_levels(n, table.column(n), missing, each) for n, each in levels]
-        )
-        _note_new_values(model, names, features, table.notes)
-        predictions = predict(features)
+        X = Features(numbers, [as_levels(n, table.column(n), missing, each) for n, each in levels])
+        _note_new_values(model, names, X, table.notes)
     else:
-        predictions = predict(_without_names(model, table, names, numbers))
+        X = _without_names(model, table, names, numbers)
+    predictions = _predicted_columns(model, X, probabilities, threshold)
     rows = zip(table.lines, *table.columns.values(), strict=True)
     if empty := [line for line, *cells in rows if not any(cells)]:
         table.notes.important.append(
@@ -90,9 +81,7 @@ def _without_names(model: Any, table: Table, names: list[str], numbers: Any) -> 
     return numbers
 
 
-def _predict_svmlight(
-    model: Any, path: str, file: TextFile, predict: Callable[[Any], dict[str, Any]]
-) -> tuple[dict[str, Any], list[str]]:
+def _svmlight_rows(model: Any, path: str, file: TextFile) -> tuple[Any, list[str]]:
     if "Pairwise" in type(model).__name__ or not hasattr(model, "predict"):
         raise ValueError(f"{path} holds a {type(model).__name__}; use it from Python")
     if not is_svmlight(file):
@@ -119,7 +108,7 @@ def _predict_svmlight(
                 f"Features beyond the first {width:,} were not in training, so are unused."
             )
         X.resize((X.shape[0], width))
-    return predict(X), notes
+    return X, notes
 
 
 def _note_new_values(model: StudyModel, names: list[str], features: Features, notes: Notes) -> None:
@@ -138,7 +127,7 @@ def _note_new_values(model: StudyModel, names: list[str], features: Features, no
 
 
 def _predicted_columns(
-    model: Any, probabilities: bool, threshold: float | None, X: Any
+    model: Any, X: Any, probabilities: bool, threshold: float | None
 ) -> dict[str, Any]:
     if threshold is not None and not isinstance(model, StudyModel):
         raise ValueError("--threshold needs a model that a study saved")

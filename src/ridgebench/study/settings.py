@@ -47,18 +47,29 @@ class Settings(DataFile):
 
 
 def configured_studies(config: Mapping[str, Any]) -> dict[str, Settings]:
-    """Return the command line's one study; or else the pinned studies and those of the config."""
-    only, studies = config.get("only_studies"), {}
-    for path in [] if only else sorted(PINNED_SETTINGS.glob("*.json")):
+    return configured(Settings, "study", PINNED_SETTINGS, config, "studies")
+
+
+def configured(
+    kind: type, noun: str, pinned: Path, config: Mapping[str, Any], key: str
+) -> dict[str, Any]:
+    """Return the command line's one study or comparison; or else those pinned and configured."""
+    only, found = config.get(f"only_{key}"), {}
+    for path in [] if only else sorted(pinned.glob("*.json")):
         try:
-            studies[path.stem] = Settings(**json.loads(path.read_text(encoding="utf-8")))
+            found[path.stem] = kind(**json.loads(path.read_text(encoding="utf-8")))
         except (TypeError, ValueError) as error:
-            raise SuiteError(f"{path} does not hold a study's settings: {error}") from None
-    studies |= {name: Settings(**options) for name, options in (only or config["studies"]).items()}
-    for name in studies:
-        if name != safe_name(name):
-            raise SuiteError(f"the study {name!r} needs a plain name, such as {safe_name(name)!r}")
-    return studies
+            raise SuiteError(f"{path} does not hold a {noun}'s settings: {error}") from None
+    found |= {name: kind(**options) for name, options in (only or config[key]).items()}
+    return {plain_name(name, noun): settings for name, settings in found.items()}
+
+
+def plain_name(name: str, noun: str) -> str:
+    if name != safe_name(name):
+        raise SuiteError(
+            f"the {noun} {name!r} needs a plain folder name, such as {safe_name(name)!r}"
+        )
+    return name
 
 
 def study_name(file: str) -> str:

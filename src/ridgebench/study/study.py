@@ -6,15 +6,17 @@ from functools import cached_property
 
 from ridgebench.arrays import Floats
 from ridgebench.storage.study_model import StudyModel
+from ridgebench.study.candidates import basis_size, too_slow
 from ridgebench.study.coefficients import Coefficients, coefficients_of, selection_shares
 from ridgebench.study.dataset import StudyData
 from ridgebench.study.designs import Design, designs_of
-from ridgebench.study.methods import Method, name_key
+from ridgebench.study.methods import Method, name_key, parse_methods
 from ridgebench.study.metrics import METRICS
+from ridgebench.study.outside import trial_estimator
 from ridgebench.study.paths import CoefficientPaths, coefficient_paths
 from ridgebench.study.scores import Estimate, lead
 from ridgebench.study.training import Fit, Training
-from ridgebench.study.validation import Result, choose_methods, prepare, validate
+from ridgebench.study.validation import Result, methods_of, prepare, validate
 from ridgebench.tables.table import listed
 
 
@@ -133,22 +135,34 @@ class Study:
         )
 
 
-def plan_study(data: StudyData) -> tuple[list[Design], list[Method], list[str]]:
-    """Return the designs, the methods and notes on them, or say what is wrong with the options."""
-    designs, save = designs_of(data), data.settings.save
-    methods, notes = choose_methods(data, designs[0])
+def plan_study(data: StudyData) -> Study:
+    """Return the study before any model is fitted, or say what is wrong with the options."""
+    designs, save, notes = designs_of(data), data.settings.save, []
+    methods = methods_of(data.settings.model, data.task)
+    for method in methods:
+        if method.estimator:
+            trial_estimator(method)
+    if all(method.estimator for method in parse_methods(data.settings.model)):
+        X = prepare(data, designs[0], data.training_rows).X
+        for name in too_slow(X, len(data.target.classes or ())):
+            if Method(name) in methods:
+                methods.remove(Method(name))
+                size = f"{X.shape[0]:,} × {X.shape[1]:,}"
+                notes.append(f"Not compared: {name}, too slow for {size}; --model runs it.")
+    if Method("kernel ridge") in methods and (basis := basis_size(len(data.training_rows))):
+        notes.append(f"Kernel ridge uses a reduced set of {basis} rows as its basis.")
     ours = [method.name for method in methods if not method.estimator]
     if save is not None and name_key(save) not in map(name_key, ours):
         raise ValueError(
             f"--save takes one of {listed(ours, 9)}, not {save!r}; a model file holds no code, "
             "so only our models that the study compares can be saved"
         )
-    return designs, methods, notes
+    return Study(data, designs, methods, {}, {}, {}, notes)
 
 
 def conduct(data: StudyData, report: Callable[[str], None] = lambda message: None) -> Study:
-    designs, methods, notes = plan_study(data)
-    study = Study(data, designs, methods, {}, {}, {}, notes)
+    study = plan_study(data)
+    designs, methods = study.designs, study.methods
     for number, method in enumerate(methods, 1):
 
         def progress(place: str, step: str = f"[{number}/{len(methods)}] {method.name}") -> None:

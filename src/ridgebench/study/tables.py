@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 
 from ridgebench.runtime.files import atomic_path
-from ridgebench.study.dataset import StudyData
-from ridgebench.study.designs import Design
 from ridgebench.study.methods import name_key
 from ridgebench.study.spreadsheet import write_columns
 from ridgebench.study.study import Study
@@ -47,16 +45,6 @@ def optimism_columns(study: Study) -> dict[str, Any]:
     }
     rows = [(model, metric, *pair, *study.optimism(model)) for model, pair in scores.items()]
     return _as_columns(f"model metric {first.name} {second.name} optimism low high", rows)
-
-
-def fold_columns(data: StudyData, designs: list[Design]) -> dict[str, Any]:
-    """One row an example, and one column a split, which says "train", "test" or nothing."""
-    columns: dict[str, Any] = dict([data.places])
-    for design in designs:
-        for number, (train, test) in enumerate(design.splits, 1):
-            parts = columns[f"{design.name} {number}"] = np.full(len(data.outcome), "", object)
-            parts[train], parts[test] = "train", "test"
-    return columns
 
 
 def prediction_columns(study: Study) -> dict[str, Any]:
@@ -128,8 +116,6 @@ def pinned_values(study: Study) -> dict[str, Any]:
         for metric, (score, low, high) in result.scores.items():
             name = f"{model}_{metric}"
             values |= {name: score, f"{name}_low": low, f"{name}_high": high}
-    for model, result in study.beside.items():
-        values[f"{model}_{study.metric}_{study.designs[1].name}"] = result.scores[
-            study.metric
-        ].score
+    metric, design = study.metric, study.designs[-1].name
+    values |= {f"{m}_{metric}_{design}": r.scores[metric].score for m, r in study.beside.items()}
     return {name_key(name): value for name, value in values.items()}

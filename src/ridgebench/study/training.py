@@ -33,13 +33,6 @@ class Training(NamedTuple):
     seed: int
 
     @property
-    def family(self) -> str:
-        """The generalised linear model of the task."""
-        if self.classes:
-            return "binomial" if len(self.classes) == 2 else "multinomial"
-        return {"regression": "gaussian", "counts": "poisson", "survival": "cox"}[self.task]
-
-    @property
     def floor(self) -> float | None:
         """A count's deviance is infinite at a prediction of 0, so that becomes a small count."""
         return (float(self.y.mean()) or 1.0) / 100 if self.task == "counts" else None

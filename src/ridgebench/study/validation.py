@@ -16,13 +16,13 @@ import numpy as np
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.threads import map_in_threads
-from ridgebench.study.candidates import BASELINE, CANDIDATES, baseline, basis_size, too_slow
+from ridgebench.study.candidates import BASELINE, CANDIDATES, baseline
 from ridgebench.study.coefficients import Selection, selection_of
 from ridgebench.study.dataset import StudyData
 from ridgebench.study.designs import Design
 from ridgebench.study.methods import Method, name_key, parse_methods
 from ridgebench.study.metrics import TASK_METRICS
-from ridgebench.study.outside import check_loads, fit_outside, require_finite
+from ridgebench.study.outside import fit_outside, require_finite
 from ridgebench.study.preparation import learn_encoder
 from ridgebench.study.scores import Estimate, estimate, replicates
 from ridgebench.study.training import Fit, Training
@@ -35,7 +35,7 @@ class FoldResult(NamedTuple):
     predictions: Floats
     seconds: float
     chosen: dict[str, Any]
-    selection: Selection | None
+    selection: Selection
 
 
 @dataclass
@@ -57,38 +57,21 @@ class Result:
         return np.concatenate([fold.predictions for fold in self.folds])
 
 
-def choose_methods(data: StudyData, design: Design) -> tuple[list[Method], list[str]]:
-    """Return the baseline, our models that are named or else all that suit, and the user's own.
-
-    Notes on what is left out or cut short come second.
-    """
-    asked, ours = parse_methods(data.settings.model), CANDIDATES[data.task]
-    outside = [method for method in asked if method.estimator]
-    named = {own_name(method.name, data.task) for method in asked if not method.estimator}
-    for method in outside:
-        if name_key(method.name) in map(name_key, ours):
+def methods_of(entries: list[str | dict[str, Any]], task: str) -> list[Method]:
+    """Return the baseline, our models that are named or else all of them, and the user's own."""
+    asked, ours = parse_methods(entries), {name_key(name): name for name in CANDIDATES[task]}
+    for method in asked:
+        if method.estimator and name_key(method.name) in ours:
             raise ValueError(f"{method.name!r} is one of our models; give yours another name")
-        check_loads(method)
-    notes = []
-    if not named:
-        X = prepare(data, design, data.training_rows).X
-        slow = [name for name in too_slow(X, len(data.target.classes or ())) if name in ours]
-        named, size = ours.keys() - slow, f"{X.shape[0]:,} × {X.shape[1]:,}"
-        notes = [f"Not compared: {name}, too slow for {size}; --model runs it." for name in slow]
-    if "kernel ridge" in named and (basis := basis_size(len(data.training_rows))):
-        notes.append(f"Kernel ridge uses a reduced set of {basis} rows as its basis.")
-    return [*(Method(name) for name in ours if name in (BASELINE, *named)), *outside], notes
-
-
-def own_name(name: str, task: str) -> str:
-    """Return our spelling of one of the task's models."""
-    names = {name_key(each): each for each in CANDIDATES[task]}
-    if name_key(name) not in names:
-        raise ValueError(
-            f"{name!r} is not one of our models for {task}, which are {listed(names.values(), 9)}. "
-            "Give another method as NAME=module:Class or NAME=file.py:function"
-        )
-    return names[name_key(name)]
+        if not method.estimator and name_key(method.name) not in ours:
+            raise ValueError(
+                f"{method.name!r} is not one of our models for {task}, which are "
+                f"{listed(ours.values(), 9)}. "
+                "Give another method as NAME=module:Class or NAME=file.py:function"
+            )
+    named = [name_key(method.name) for method in asked if not method.estimator] or list(ours)
+    own = [Method(name) for key, name in ours.items() if key in (BASELINE, *named)]
+    return own + [method for method in asked if method.estimator]
 
 
 def prepare(data: StudyData, design: Design, rows: Indices) -> Training:
@@ -128,9 +111,8 @@ def validate(
     report: Callable[[str], None] = lambda place: None,
 ) -> Result:
     """Run a method on every split of a design. Whatever goes wrong in it becomes its `failure`."""
-    fitter: Any = partial(fit_outside, method)
-    if not method.estimator:
-        fitter = CANDIDATES[data.task][own_name(method.name, data.task)]
+    ours = CANDIDATES[data.task]
+    fitter = partial(fit_outside, method) if method.estimator else ours[method.name]
     result, splits = Result(), design.splits
 
     def run(number: int) -> FoldResult | None:
@@ -149,7 +131,7 @@ def validate(
         if test is None:
             return None
         predictions = _predict(data, test, fit, training)
-        selection = None if method.estimator else selection_of(fit, training)
+        selection = {} if method.estimator else selection_of(fit, training)
         return FoldResult(predictions, seconds, fit.chosen, selection)
 
     jobs = range(len(splits) + (refit and not data.is_test.any()))

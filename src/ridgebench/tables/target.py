@@ -27,10 +27,6 @@ class Target(NamedTuple):
     classes: list[Any] | None
     reason: str
 
-    @property
-    def task(self) -> str:
-        return "regression" if self.classes is None else "classification"
-
 
 def numeric_target(name: str, values: Floats, task: str | None) -> Target:
     distinct, codes, counts = np.unique(values, return_inverse=True, return_counts=True)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from sklearn.base import is_classifier, is_regressor
-from sklearn.model_selection import ParameterGrid
 
 from ridgebench.study.comparison.plan import plan_comparison
 from ridgebench.study.comparison.settings import (
@@ -12,11 +11,10 @@ from ridgebench.study.comparison.settings import (
     PINNED_COMPARISONS,
     RESULTS,
     Comparison,
-    require_plain,
 )
-from ridgebench.study.methods import Method, parse_methods
-from ridgebench.study.outside import build, check_loads
-from ridgebench.study.settings import safe_name
+from ridgebench.study.methods import parse_methods
+from ridgebench.study.outside import trial_estimator
+from ridgebench.study.settings import plain_name, safe_name
 from ridgebench.suite.checks.pins import pin_path, write_pins
 from ridgebench.suite.data.declarations import read_datasets
 from ridgebench.suite.layout import WORKFLOW
@@ -30,9 +28,7 @@ from ridgebench.suite.tsv import keeping_earlier, write_text
 
 def compare(comparison: Comparison, name: str | None, cores: int | None, folders: list[str]) -> int:
     """Report any mistake in one line, then run the comparison and return the exit code."""
-    outside = [method for method in parse_methods(comparison.model) if method.estimator]
-    for method in outside:
-        check_loads(method)
+    outside = [trial_estimator(each) for each in parse_methods(comparison.model) if each.estimator]
     if not comparison.datasets:
         comparison = replace(comparison, datasets=[comparison.task or _suited_collection(outside)])
     schema = read_yaml(WORKFLOW / "schemas" / "config.schema.yaml")
@@ -45,10 +41,8 @@ def compare(comparison: Comparison, name: str | None, cores: int | None, folders
         words = [w for w in comparison.datasets if isinstance(w, str) and w in COLLECTIONS]
         first, *others = words if words == comparison.datasets else plan.sources
         name = safe_name(first + f"-and-{len(others)}-more" * bool(others))
-    require_plain(name)
-    return run(
-        [name], cores, {"only_comparisons": {name: comparison.given()}, "data_dirs": folders}
-    )
+    only = {plain_name(name, "comparison"): comparison.given()}
+    return run([name], cores, {"only_comparisons": only, "data_dirs": folders})
 
 
 def run(names: list[str], cores: int | None, config: dict[str, Any]) -> int:
@@ -86,9 +80,8 @@ def _is_current(name: str) -> bool:
     return all(map(is_current, [summary, *runs]))
 
 
-def _suited_collection(methods: list[Method]) -> str:
-    for method in methods:
-        estimator = build(method, ParameterGrid(method.grid)[0], 0)
+def _suited_collection(estimators: list[Any]) -> str:
+    for estimator in estimators:
         if hasattr(estimator, "__sklearn_tags__"):
             if is_classifier(estimator):
                 return "classification"

@@ -15,9 +15,9 @@ import psutil
 
 from ridgebench.study.candidates import BASELINE
 from ridgebench.study.dataset import StudyData
-from ridgebench.study.designs import Design, designs_of
+from ridgebench.study.designs import Design, designs_of, fold_columns
 from ridgebench.study.methods import Method
-from ridgebench.study.outside import check_loads
+from ridgebench.study.outside import trial_estimator
 from ridgebench.study.validation import validate
 from ridgebench.suite.run.imports import imported_files, note_imported
 from ridgebench.suite.tsv import write_text
@@ -79,7 +79,7 @@ def _validate(data: StudyData, design: Design, method: Method, result: Path, imp
 
     if method.estimator:
         with suppress(ValueError):  # `validate` meets it again
-            check_loads(method)
+            trial_estimator(method)
         write_imports()  # after a crash too, an edit to one of these must rerun the job
     outcome = validate(data, design, method, report=print)
     write_imports()
@@ -106,8 +106,6 @@ def _unfinished(code: int | None, time_limit: float) -> Run:
 
 
 def _describe(data: StudyData, design: Design) -> dict[str, Any]:
-    from ridgebench.study.tables import fold_columns  # an import makes a job depend on it
-
     classes = f" ({len(data.target.classes)} classes)" if data.target.classes else ""
     by = data.time_column or data.settings.groups
     return {

@@ -7,13 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from ridgebench.study.candidates import BASELINE, CANDIDATES
 from ridgebench.study.comparison.settings import COLLECTIONS, Comparison
 from ridgebench.study.dataset import StudyData, study_dataset
-from ridgebench.study.methods import Method, name_key, parse_methods
+from ridgebench.study.methods import Method, name_key
 from ridgebench.study.metrics import TASK_METRICS
 from ridgebench.study.settings import Settings, safe_name, study_name
-from ridgebench.study.validation import own_name
+from ridgebench.study.validation import methods_of
 from ridgebench.suite.data.archives import is_archive
 from ridgebench.suite.data.loading import Data
 from ridgebench.suite.data.sources import Dataset
@@ -92,13 +91,7 @@ def plan_comparison(
     task = _task(list(sources.values()), data_dirs)
     metric = comparison.metric or TASK_METRICS[task][0]
     require_known([metric], TASK_METRICS[task], f"the metric for {task}")
-    asked = parse_methods(comparison.model)
-    named = {own_name(method.name, task) for method in asked if not method.estimator}
-    ours = {name_key(name): Method(name) for name in CANDIDATES[task]}
-    outside = {name_key(method.name): method for method in asked if method.estimator}
-    for key in sorted(ours.keys() & outside.keys()):
-        raise SuiteError(f"{ours[key].name!r} is one of our models; give yours another name")
-    methods = {k: m for k, m in ours.items() if not named or m.name in (BASELINE, *named)} | outside
+    methods = {name_key(method.name): method for method in methods_of(comparison.model, task)}
     if len(methods) == 1:
         raise SuiteError("a comparison needs a method besides the baseline")
     return ComparisonPlan(comparison, task, metric, sources, methods)
