@@ -6,6 +6,8 @@ from typing import Any
 
 import yaml
 
+from ridgebench.suite.errors import mistakes_in
+
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -22,11 +24,11 @@ class _UniqueKeyLoader(_Loader):  # type: ignore[misc, valid-type]
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as stream:
+    with mistakes_in(path), path.open("rb") as stream:
+        try:
             return as_mapping(yaml.load(stream, _UniqueKeyLoader) or {}, "the file")
-    except yaml.YAMLError as error:
-        raise ValueError(" ".join(str(error).split())) from None
+        except yaml.YAMLError as error:
+            raise ValueError(" ".join(str(error).split())) from None
 
 
 def as_text(value: Any, subject: str) -> str:

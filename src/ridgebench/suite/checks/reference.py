@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ridgebench.suite.errors import SuiteError
+from ridgebench.suite.errors import mistakes_in
 from ridgebench.suite.text_yaml import (
     as_choice,
     as_mapping,
@@ -87,32 +87,23 @@ class Check:
 
 def read_reference(path: Path) -> dict[str, dict[str, Check]]:
     """Return the checks by experiment and name."""
-    try:
-        content = read_yaml(path)
+    content = read_yaml(path)
+    checks: dict[str, dict[str, Check]] = {}
+    with mistakes_in(path):
         require_keys(content, {"format", "experiments"}, _HEADER)
         if content["format"] != str(FORMAT):
             raise ValueError(f"this version reads format {FORMAT}, not {content['format']}")
-        return {
-            experiment: {
-                name: _named_check(experiment, name, entry)
-                for name, entry in as_mapping(entries, experiment).items()
-            }
-            for experiment, entries in as_mapping(content["experiments"], "experiments").items()
-        }
-    except ValueError as error:
-        raise SuiteError(f"{path}: {error}") from None
+        for experiment, entries in as_mapping(content["experiments"], "experiments").items():
+            checks[experiment] = {}
+            for name, entry in as_mapping(entries, experiment).items():
+                with mistakes_in(f"{experiment}/{name}"):
+                    checks[experiment][name] = _check(name, as_mapping(entry, "a check"))
+    return checks
 
 
 def read_header(path: Path) -> dict[str, str]:
     """Return what a valid reference file says of itself, such as its title."""
     return {key: str(value) for key, value in read_yaml(path).items() if key in _HEADER}
-
-
-def _named_check(experiment: str, name: str, entry: Any) -> Check:
-    try:
-        return _check(name, as_mapping(entry, "a check"))
-    except ValueError as error:
-        raise ValueError(f"{experiment}/{name}: {error}") from None
 
 
 def _check(name: str, entry: dict[str, Any]) -> Check:

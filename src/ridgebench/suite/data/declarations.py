@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ridgebench.suite.data.sources import DataFile, Dataset
-from ridgebench.suite.errors import SuiteError
+from ridgebench.suite.errors import SuiteError, mistakes_in
 from ridgebench.suite.layout import CONFIG, WORKFLOW
 from ridgebench.suite.text_yaml import (
     as_choice,
@@ -47,15 +47,11 @@ def require_built_in(names: Collection[str], datasets: dict[str, Dataset]) -> No
 def _joined(paths: list[Path]) -> dict[str, Dataset]:
     datasets: dict[str, Dataset] = {}
     for path in paths:
-        place = str(path)
-        try:
-            for name, entry in read_yaml(path).items():
-                place = f"{path}, {name}"
+        for name, entry in read_yaml(path).items():
+            with mistakes_in(f"{path}, {name}"):
                 dataset = _dataset(name, entry, path)
                 if datasets.setdefault(name, dataset) != dataset:
                     raise ValueError(f"{datasets[name].declared_in} has another of this name")
-        except ValueError as error:
-            raise SuiteError(f"{place}: {error}") from None
     return datasets
 
 

@@ -21,10 +21,9 @@ _ABSENT = "–"
 
 def write_tables(layouts: Path, folders: Mapping[str, Path], out: Path) -> None:
     """Write `<name>.tex` and `<name>.md` for each entry, given the experiments' folders by name."""
-    name = ""
     out.mkdir(parents=True, exist_ok=True)
-    try:
-        for name, layout in read_yaml(layouts).items():
+    for name, layout in read_yaml(layouts).items():
+        try:
             if not name.replace("-", "_").isidentifier():
                 raise SuiteError("a table's name takes letters, digits, - and _")
             require_keys(as_mapping(layout, "a table"), {"of"}, _KEYS)
@@ -34,8 +33,8 @@ def write_tables(layouts: Path, folders: Mapping[str, Path], out: Path) -> None:
                 header, rows = arrange(results, table, layout)
                 write_text(out / f"{name}.tex", as_latex(header, rows))
                 write_text(out / f"{name}.md", as_markdown(header, rows))
-    except (ValueError, TypeError) as error:
-        raise SuiteError(f"{layouts}, {name or 'the file'}: {error}") from None
+        except (ValueError, TypeError) as error:
+            raise SuiteError(f"{layouts}, {name}: {error}") from None
 
 
 def arrange(

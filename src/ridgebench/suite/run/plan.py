@@ -69,10 +69,7 @@ def require_free_name(name: str, papers_dir: str | Path) -> None:
 def setting(key: str, default: Any) -> Any:
     """Read a setting as text, outside the workflow, which validates it."""
     path = Path("config", "config.yaml")
-    try:
-        value = read_yaml(path).get(key) if path.exists() else None
-    except ValueError as error:
-        raise SuiteError(f"{path}: {error}") from None
+    value = read_yaml(path).get(key) if path.exists() else None
     return value if isinstance(value, type(default)) else default
 
 
