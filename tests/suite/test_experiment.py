@@ -107,6 +107,16 @@ def test_trying_an_experiment_reports_its_checks(capsys):
     assert "failed own/select/x: ours 2, expected 3" in capsys.readouterr().out
 
 
+def test_trying_an_experiment_follows_the_settings():
+    write("config/config.yaml", "papers_dir: mine\ndata_dirs: [tables]")
+    write("tables/t.csv", "a,y\n1,2\n")
+    write("mine/own/datasets.yaml", "t: {files: {t.csv: {verify: false}}}")
+    write("mine/own/fit.py", "DATASETS = ['t']\ndef run(e): e.value('n', len(e.load('t').files))")
+    assert main(["try", "own", "--out", "trial"]) == 0
+    assert Results("trial/tables/own/fit").value("n") == 1
+    assert main(["try", "own", "--out", "trial", "--data-dirs"]) == 1
+
+
 def test_a_figure_has_the_same_bytes_on_a_later_day(monkeypatch):
     def draw(day):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", str(86400 * day))

@@ -11,12 +11,11 @@ from ridgebench.study.settings import configured_studies, study_outputs
 from ridgebench.suite.checks.pins import pin_path
 from ridgebench.suite.data.receipts import needs_fetch
 from ridgebench.suite.errors import SuiteError
-from ridgebench.suite.layout import PACKAGE, WORKFLOW, versions
+from ridgebench.suite.layout import PACKAGE, SCHEMA, WORKFLOW, versions
 from ridgebench.suite.run.combinations import batches, label
 from ridgebench.suite.run.plan import make_plan, restore_types
 from ridgebench.suite.run.provenance import RECORDS, forget_jobs_after, is_current, remove_outdated
 
-SCHEMA = WORKFLOW / "schemas" / "config.schema.yaml"
 config.update(restore_types(config, yaml.safe_load(SCHEMA.read_bytes())))
 validate(config, str(SCHEMA))
 

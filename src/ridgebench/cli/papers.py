@@ -60,5 +60,5 @@ def _known_names() -> list[str]:
 
     papers = [*paper_folders(own_papers_dir()), *paper_folders(TUTORIALS)]
     pinned = sorted(PINNED_SETTINGS.glob("*.json"))
-    studies = [*(path.stem for path in pinned), *setting("studies", {})]
+    studies = [*(path.stem for path in pinned), *setting("studies")]
     return [*(paper.name for paper in papers), *studies, *configured_names()]

@@ -14,11 +14,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     trial = parser.add_subparsers(required=True).add_parser("try", help=__doc__)
     trial.add_argument("name", help="a tutorial or paper, or <paper>/<experiment>")
     trial.add_argument("--out", type=Path, required=True, help="a folder other than results/")
-    trial.add_argument("--data-dirs", nargs="*", default=["data", "../shared/data"])
+    trial.add_argument("--data-dirs", nargs="*", help="default: the setting data_dirs")
     trial.add_argument("--show", action="store_true", help="print every check")
-    skip = trial.add_mutually_exclusive_group().add_argument
-    skip("--figures-only", dest="run", action="store_false", help="reuse the tables")
-    skip("--no-figures", dest="draw", action="store_false")
     try:
         return try_out(**vars(parser.parse_args(arguments)))
     except SuiteError as error:

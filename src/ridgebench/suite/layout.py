@@ -9,6 +9,7 @@ ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 WORKFLOW = ROOT / "workflow"
 TUTORIALS = WORKFLOW / "papers"
 CONFIG = ROOT / "config"
+SCHEMA = WORKFLOW / "schemas" / "config.schema.yaml"
 
 
 def versions(*packages: str) -> str:

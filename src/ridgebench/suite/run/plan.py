@@ -8,7 +8,7 @@ from typing import Any
 from ridgebench.suite.data.declarations import read_datasets, require_built_in
 from ridgebench.suite.data.sources import Dataset
 from ridgebench.suite.errors import SuiteError, require_known
-from ridgebench.suite.layout import TUTORIALS
+from ridgebench.suite.layout import SCHEMA, TUTORIALS
 from ridgebench.suite.run.catalog import Paper, Script, find_papers
 from ridgebench.suite.text_yaml import read_yaml
 
@@ -66,15 +66,15 @@ def require_free_name(name: str, papers_dir: str | Path) -> None:
         raise SuiteError(f"{papers_dir}: the name {name} is taken; a paper of yours needs another")
 
 
-def setting(key: str, default: Any) -> Any:
+def setting(key: str, default: Any = None) -> Any:
     """Read a setting as text, outside the workflow, which validates it."""
-    path = Path("config", "config.yaml")
+    path, default = Path("config", "config.yaml"), read_yaml(SCHEMA)["properties"][key]["default"]
     value = read_yaml(path).get(key) if path.exists() else None
     return value if isinstance(value, type(default)) else default
 
 
 def own_papers_dir() -> Path:
-    return Path(setting("papers_dir", "papers"))
+    return Path(setting("papers_dir"))
 
 
 def restore_types(value: Any, schema: Any) -> Any:

@@ -15,32 +15,31 @@ from ridgebench.suite.results import Results
 from ridgebench.suite.run.catalog import Script, find_papers
 from ridgebench.suite.run.combinations import combinations
 from ridgebench.suite.run.experiment import run_on_fetched
+from ridgebench.suite.run.plan import own_papers_dir, setting
 from ridgebench.suite.run.sweep import join
 
 
-def try_out(
-    name: str, out: Path, data_dirs: Sequence[str], *, run: bool, draw: bool, show: bool
-) -> int:
+def try_out(name: str, out: Path, data_dirs: Sequence[str] | None, *, show: bool) -> int:
     """Run `paper` or `paper/experiment`, print how its checks came out, and return an exit code."""
     paper_name, _, only = name.partition("/")
-    paper = (find_papers(TUTORIALS, paper_name) | find_papers("papers", paper_name)).get(paper_name)
+    own = find_papers(own_papers_dir(), paper_name)
+    paper = (find_papers(TUTORIALS, paper_name) | own).get(paper_name)
     scripts = _with_needs(paper.experiments, only) if paper else []
     if paper is None or not scripts:
         raise SuiteError(f"there is no experiment named {name}")
     reference = read_reference(paper.reference) if paper.reference.exists() else {}
+    datasets = read_datasets(own_papers_dir())
+    data_dirs = setting("data_dirs") if data_dirs is None else data_dirs
     rows, missing = [], []
     for script in scripts:
         folder = out / "tables" / paper.name / script.name
         checks = reference.get(script.name, {})
         start = time.process_time()
-        if run:
-            fetched = [out / "resources" / dataset for dataset in script.datasets]
-            for data in fetched:
-                if fetch(read_datasets("papers")[data.name], data, data_dirs).missing:
-                    missing.append(data.name)
-            _run(script, folder, fetched, out)
+        fetched = [out / "resources" / dataset for dataset in script.datasets]
+        missing += [fetch(datasets[data.name], data, data_dirs).missing for data in fetched]
+        _run(script, folder, fetched, out)
         ran = time.process_time()
-        if draw and script.figures:
+        if script.figures:
             from ridgebench.suite.report.figures import draw_figures
 
             figures = out / "figures" / paper.name
@@ -49,8 +48,7 @@ def try_out(
         print(f"{script.name}: {ran - start:.1f} CPU seconds, and {drew - ran:.1f} for figures")
         rows += check_paper(paper.name, {script.name: checks}, {script.name: folder})
     print(*(map(describe, rows) if show else ()), *closing_lines(rows), sep="\n")
-    is_own = not paper.reference.is_relative_to(TUTORIALS)
-    return int(has_failed(rows) or (is_own and bool(missing)))
+    return int(has_failed(rows) or (paper_name in own and any(missing)))
 
 
 def _with_needs(scripts: Sequence[Script], only: str) -> list[Script]:
