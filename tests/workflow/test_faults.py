@@ -23,15 +23,16 @@ def run(experiment):
 """
 
 
-def test_the_run_after_a_killed_one_recovers(small_paper, capsys):
+def test_the_run_after_a_killed_one_recovers(small_paper, capsys, monkeypatch):
     project = small_paper
+    monkeypatch.chdir(project.folder)
     project.write("papers/own/fit.py", HANGS_ONCE)
     with project.start("own") as process:
         try:
             while not (project.folder / "waiting").exists():
                 assert process.poll() is None, process.stdout.read()
                 time.sleep(0.05)
-            assert launch.launch(directory=project.folder) == 1
+            assert launch.launch() == 1
             assert "another run is at work" in capsys.readouterr().err
         finally:
             os.killpg(process.pid, signal.SIGKILL)
@@ -54,10 +55,11 @@ def command(monkeypatch, tmp_path):
 
     def launched(*arguments):
         monkeypatch.setattr(launch, "_run", lambda command, *_: commands.append(command) or 0)
-        assert launch.launch(directory=tmp_path, arguments=arguments) == 0
+        assert launch.launch(arguments=arguments) == 0
         return " ".join(commands[-1])
 
     commands = []
+    monkeypatch.chdir(tmp_path)
     return launched
 
 

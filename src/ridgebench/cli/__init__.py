@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ridgebench.cli import benchmark, compare, papers, pins, studies
-from ridgebench.suite.run.launch import MissingExtraError
+from ridgebench.suite.run.launch import INTERRUPTED, MissingExtraError
 
-MISTAKE, MISSING_EXTRA, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
+MISTAKE, MISSING_EXTRA, CLOSED_PIPE = 2, 3, 141
 
 _GROUPS = (studies, compare, papers, pins, benchmark)
 _EXIT_CODES = f"""exit codes:

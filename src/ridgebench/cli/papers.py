@@ -25,7 +25,7 @@ def add_commands(commands: Any) -> None:
     add("-n", "--dry-run", action="store_true", help="list the jobs that are due, and run none")
     add("--force", action="store_true", help="also repeat the jobs that are up to date")
     add_cores(reproduce)
-    add_repeated(reproduce, "--data-dir", "DIR", "look here for datasets first", type=Path)
+    add_repeated(reproduce, "--data-dir", "DIR", "look here for datasets", type=Path)
 
 
 def _init(options: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -37,38 +37,36 @@ def launch(
     *,
     cores: int | None = None,
     config: Mapping[str, Any] | None = None,
-    directory: Path = Path(),
     arguments: Sequence[str] = (),
 ) -> int:
-    """Run the workflow in `directory` and return 0, 1 if it failed, or 130 if interrupted.
+    """Run the workflow in the current folder and return 0, 1 if it failed, or 130 if interrupted.
 
-    `config` overrides the directory's `config/config.yaml`, and `arguments` go to Snakemake.
+    `config` overrides `config/config.yaml`, and `arguments` go to Snakemake.
     """
     require_extra()
-    state = directory.absolute() / ".snakemake"
-    state.mkdir(parents=True, exist_ok=True)
+    state = Path(".snakemake").absolute()
+    state.mkdir(exist_ok=True)
     command = [sys.executable, "-m", "ridgebench.suite.run.terminal"]
     command += ["--configfile", str(state / "launch-config.json")]
     command += ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
-    command += ["--snakefile", str(WORKFLOW / "Snakefile"), *_default_limit(arguments, directory)]
+    command += ["--snakefile", str(WORKFLOW / "Snakefile"), *_default_limit(arguments)]
     command += ["--cores", str(cores), *arguments] if cores else arguments
     try:
         with _sole_run(state) as lock:
             (state / "launch-config.json").write_text(json.dumps(dict(config or {})))
-            return _run([*command, "--", *targets] if targets else command, directory, lock)
+            return _run([*command, "--", *targets] if targets else command, lock)
     except SuiteError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
 
 
-def _default_limit(arguments: Sequence[str], directory: Path) -> list[str]:
+def _default_limit(arguments: Sequence[str]) -> list[str]:
     """Use all cores, or limit a cluster's jobs, unless the arguments or a profile set a limit."""
     options = ("-e", "--executor", "-j", "--jobs", "--profile")
     if os.environ.get("SNAKEMAKE_PROFILE") or any(word.startswith(options) for word in arguments):
         from snakemake.cli import parse_args
 
-        with chdir(directory):
-            chosen = parse_args(list(arguments))[1]
+        chosen = parse_args(list(arguments))[1]
         # On a cluster, this machine's cores would cap the sum over all jobs.
         if chosen.executor not in (None, "local"):
             return [] if chosen.jobs else ["--jobs", str(CLUSTER_JOBS)]
@@ -81,9 +79,9 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _run(command: list[str], directory: Path, lock: list[int]) -> int:
+def _run(command: list[str], lock: list[int]) -> int:
     # Snakemake shares the lock, which thus outlives this process if only it is killed.
-    with subprocess.Popen(command, cwd=directory, pass_fds=lock) as process:
+    with subprocess.Popen(command, pass_fds=lock) as process:
         try:
             code = process.wait()
         except KeyboardInterrupt:
