@@ -18,41 +18,26 @@ def add_commands(commands: Any) -> None:
 
 def _pin(options: argparse.Namespace) -> int:
     require_extra()
-    name = options.name
-    print(*(_pin_comparison(name) or _pin_paper(name) or _pin_study(name)), sep="\n")
+    print(*_pin_named(options.name), sep="\n")
     return 0
 
 
-def _pin_comparison(name: str) -> list[str]:
-    """Pin the comparison of this name or folder, or return nothing if there is none."""
-    from ridgebench.suite.run.plan import own_papers_dir
-
-    folder = RESULTS / Path(name).name
-    if not folder.is_dir() or Path(name).parent.name not in ("", RESULTS.name):
-        return []
-    for other in (study_folder(name), own_papers_dir() / name):
-        if name == folder.name and other.exists():
-            raise ValueError(f"{name!r} is ambiguous; say {folder} or {other}")
-    from ridgebench.study.comparison.command import pin
-
-    return pin(folder.name)
-
-
-def _pin_paper(name: str) -> list[str]:
-    """Pin the user's paper of this name or folder, or return nothing if there is none."""
+def _pin_named(name: str) -> list[str]:
     from ridgebench.suite.run.catalog import paper_folders, read_paper
     from ridgebench.suite.run.pinning import pin_paper
     from ridgebench.suite.run.plan import own_papers_dir
 
-    for folder in paper_folders(own_papers_dir()):
-        if name == folder.name and study_folder(name).exists():
-            raise ValueError(f"{name!r} is ambiguous; say {folder} or {study_folder(name)}")
+    comparison, papers = RESULTS / Path(name).name, paper_folders(own_papers_dir())
+    named = [f for f in (comparison, *papers, study_folder(name)) if f.name == name and f.is_dir()]
+    if len(named) > 1:
+        raise ValueError(f"{name!r} is ambiguous; say {' or '.join(map(str, named))}")
+    if comparison.is_dir() and Path(name).parent.name in ("", RESULTS.name):
+        from ridgebench.study.comparison.command import pin as pin_comparison
+
+        return pin_comparison(comparison.name)
+    for folder in papers:
         if name == folder.name or Path(name).resolve() == folder.resolve():
             return pin_paper(read_paper(folder))
-    return []
+    from ridgebench.study.pinning import pin as pin_study
 
-
-def _pin_study(name: str) -> list[str]:
-    from ridgebench.study.pinning import pin
-
-    return pin(name)
+    return pin_study(name)

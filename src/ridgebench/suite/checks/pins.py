@@ -13,6 +13,7 @@ import yaml
 from ridgebench.suite.checks.reference import FORMAT, Check, read_header, read_reference
 from ridgebench.suite.errors import SuiteError
 from ridgebench.suite.layout import versions
+from ridgebench.suite.results import Results
 from ridgebench.suite.tsv import write_text
 
 # Rounding differs between machines by far less; one changed row of a table moves a score by more.
@@ -31,6 +32,12 @@ def pin_study(name: str, directory: Path = Path()) -> Path:
     entries = {key: {"expected": value} for key, value in values.items()}
     write_pins(pin_path(name, directory), {name: entries})
     return pin_path(name, directory)
+
+
+def pin_values(name: str, folder: Path) -> int:
+    """Pin the finite numbers in a study's or a comparison's `folder`, and count them."""
+    entries = {key: {"expected": value.tolist()} for key, value in Results(folder).values.items()}
+    return write_pins(pin_path(name), {name: entries})
 
 
 def write_pins(path: Path, experiments: Mapping[str, Mapping[str, dict[str, Any]]]) -> int:
