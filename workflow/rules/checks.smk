@@ -25,19 +25,23 @@ rule check_paper:
 
 
 rule check_study:
-    """Compare a study's numbers with those that `ridgebench pin` wrote."""
+    """Compare a study's or a comparison's numbers with those that `ridgebench pin` wrote."""
     input:
-        numbers="results/studies/{study}/values.json",
-        record=record("studies/{study}"),
-        pin=lambda wildcards: as_inputs(pin_path(wildcards.study)),
-        changes=changes_since("pins/{study}"),
+        numbers="results/{folder}/values.json",
+        record=record("{folder}"),
+        pin=lambda wildcards: as_inputs(pin_path(pin_name(wildcards))),
+        changes=changes_since("pins/{folder}"),
     output:
-        checks="results/studies/{study}/checks.tsv",
-        record=record("pins/{study}"),
+        checks="results/{folder}/checks.tsv",
+        record=record("pins/{folder}"),
     log:
-        "logs/checks/studies/{study}.log",
+        "logs/checks/{folder}.log",
+    wildcard_constraints:
+        folder="(?:studies|comparisons)/[^/]+",
     localrule: True
+    params:
+        study=pin_name,
     message:
-        "Check {wildcards.study}"
+        "Check {params.study}"
     script:
         "../scripts/check_study.py"

@@ -30,7 +30,8 @@ for pin in [] if config.get("only_studies") else pin_path("*").parent.glob("[!.]
     if pin.stem not in STUDIES:
         raise WorkflowError(f"{pin} pins a study that is not configured; add it, or delete the pin")
 STUDIES = {name: STUDIES[name] for name in STUDIES if name in config.get("only", STUDIES)}
-PINNED = [study for study in STUDIES if pin_path(study).exists()]
+STUDIED = [file for study in STUDIES for file in study_outputs(study)]
+STUDY_CHECKS = [f"results/studies/{name}/checks.tsv" for name in STUDIES if pin_path(name).exists()]
 
 # This file is newer than every output. A job that takes it as an input runs again, unless the
 # input is marked `ancient`. Jobs on a cluster read the Snakefile too, and must leave it alone.
@@ -83,10 +84,13 @@ def as_inputs(*files):
 
     It reads braces as wildcards, and takes a date in the future for a fault of the clock.
     """
-    future = [
-        file for file in map(Path, files) if file.exists() and file.stat().st_mtime > time.time()
-    ]
-    return [str(file) for file in map(Path, files) if file not in future and "{" not in str(file)]
+    now, paths = time.time(), [Path(file) for file in files if "{" not in str(file)]
+    return [str(path) for path in paths if not path.exists() or path.stat().st_mtime <= now]
+
+
+def pin_name(wildcards):
+    """A study is pinned under its name, and a comparison as `comparisons/NAME`."""
+    return wildcards.folder.removeprefix("studies/")
 
 
 def one_of(names):
@@ -102,7 +106,7 @@ def reference_of(paper):
 
 
 def tables_of(paper):
-    return [f"results/tables/{paper.name}/{experiment.name}" for experiment in paper.experiments]
+    return [f"results/tables/{experiment.full_name}" for experiment in paper.experiments]
 
 
 def needs_of(experiment):
@@ -110,9 +114,11 @@ def needs_of(experiment):
 
 
 def records_of(paper):
-    return [
-        record(f"experiments/{paper.name}/{experiment.name}") for experiment in paper.experiments
-    ]
+    return [record(f"experiments/{experiment.full_name}") for experiment in paper.experiments]
+
+
+def checks_of(paper):
+    return f"results/checks/{paper.name}.tsv"
 
 
 def figures_of(paper):

@@ -25,10 +25,11 @@ except (ValueError, OSError) as error:
     raise WorkflowError(str(error)) from None
 
 COMPARED = expand("results/comparisons/{name}/{file}", name=COMPARISONS, file=OUTPUTS)
-PINNED_COMPARISONS = [
-    f"comparisons/{name}" for name in COMPARISONS if pin_path(f"comparisons/{name}").exists()
+COMPARISON_CHECKS = [
+    f"results/comparisons/{name}/checks.tsv"
+    for name in COMPARISONS
+    if pin_path(f"comparisons/{name}").exists()
 ]
-COMPARISON_CHECKS = expand("results/{pinned}/checks.tsv", pinned=PINNED_COMPARISONS)
 RUN = "comparisons/{comparison}/runs/{dataset}/{method}"
 
 

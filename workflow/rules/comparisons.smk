@@ -49,22 +49,6 @@ rule rank_methods:
         "../scripts/rank_methods.py"
 
 
-# A comparison is pinned as a study whose name is `comparisons/NAME`.
-use rule check_study as check_comparison with:
-    input:
-        numbers="results/{study}/values.json",
-        record=record("{study}"),
-        pin=lambda wildcards: as_inputs(pin_path(wildcards.study)),
-        changes=changes_since("pins/{study}"),
-    output:
-        checks="results/{study}/checks.tsv",
-        record=record("pins/{study}"),
-    log:
-        "logs/checks/{study}.log",
-    wildcard_constraints:
-        study=one_of(PINNED_COMPARISONS),
-
-
 rule comparisons:
     """Run the configured comparisons, and fail if a pinned number has moved."""
     input:

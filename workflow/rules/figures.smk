@@ -4,21 +4,21 @@ for paper in PLAN.papers.values():
 
         rule:
             name:
-                f"draw_{paper.name}__{experiment.name}"
+                f"draw_{experiment.rule_name}"
             input:
-                tables=f"results/tables/{paper.name}/{experiment.name}",
+                tables=f"results/tables/{experiment.full_name}",
                 sources=as_inputs(experiment.figure_script),
                 reference=reference_of(paper),
-                changes=changes_since(f"figures/{paper.name}/{experiment.name}"),
+                changes=changes_since(f"figures/{experiment.full_name}"),
             output:
                 png=[figure_in_report(paper, experiment, name) for name in experiment.figures],
                 pdf=[f"results/figures/{paper.name}/{name}.pdf" for name in experiment.figures],
                 captions=[
                     f"results/captions/{paper.name}/{name}.rst" for name in experiment.figures
                 ],
-                record=record(f"figures/{paper.name}/{experiment.name}"),
+                record=record(f"figures/{experiment.full_name}"),
             log:
-                f"logs/figures/{paper.name}/{experiment.name}.log",
+                f"logs/figures/{experiment.full_name}.log",
             threads: 1
             resources:
                 mem_mb=1000,
@@ -27,6 +27,6 @@ for paper in PLAN.papers.values():
                 paper=paper,
                 experiment=experiment,
             message:
-                f"Draw {paper.name}/{experiment.name}"
+                f"Draw {experiment.full_name}"
             script:
                 "../scripts/draw_figures.py"

@@ -1,9 +1,7 @@
 rule gather_tables:
     """Join the checks and metrics of all papers, and summarise them."""
     input:
-        checks=[f"results/checks/{paper.name}.tsv" for paper in PLAN.chosen]
-        + expand("results/studies/{study}/checks.tsv", study=PINNED)
-        + COMPARISON_CHECKS,
+        checks=[*map(checks_of, PLAN.chosen), *STUDY_CHECKS, *COMPARISON_CHECKS],
         metrics=[f"results/metrics/{paper.name}.tsv" for paper in PLAN.chosen],
         datasets=fetched(PLAN.chosen_datasets),
         changes=changes_since("summary"),

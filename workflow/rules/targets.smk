@@ -1,8 +1,8 @@
 rule studies:
     """Run the configured studies, and fail if a pinned number has moved."""
     input:
-        studies=[file for study in STUDIES for file in study_outputs(study)],
-        checks=expand("results/studies/{study}/checks.tsv", study=PINNED),
+        studies=STUDIED,
+        checks=STUDY_CHECKS,
     log:
         "logs/verdict/studies.log",
     localrule: True
@@ -21,7 +21,7 @@ for paper in PLAN.papers.values():
         input:
             figures=figures_of(paper),
             tables=manuscript_tables_of(paper),
-            checks=[f"results/checks/{paper.name}.tsv"],
+            checks=[checks_of(paper)],
             required=fetched(PLAN.required[paper.name]),
         log:
             f"logs/verdict/{paper.name}.log",

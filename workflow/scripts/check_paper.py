@@ -5,7 +5,7 @@ from pathlib import Path
 from ridgebench.suite.checks.compare import check_paper
 from ridgebench.suite.checks.pins import read_pins
 from ridgebench.suite.checks.reference import read_reference
-from ridgebench.suite.checks.verdict import CHECK_COLUMNS, EDITED, file_failure
+from ridgebench.suite.checks.verdict import CHECK_COLUMNS, EDITED, advise, file_failure
 from ridgebench.suite.report.latex import macros
 from ridgebench.suite.report.metrics import METRIC_COLUMNS, metric_rows
 from ridgebench.suite.run.job import logged, recorded
@@ -22,9 +22,7 @@ with logged(snakemake), recorded(snakemake, reads=[paper.reference, paper.pins])
         rows.append(file_failure(paper.name, "", paper.reference, "it holds nothing to check"))
     if paper.pins.exists():
         pinned = check_paper(paper.name, read_pins(paper.pins, reference), folders)
-        advice = f"To accept the new numbers: ridgebench pin {paper.name}"
-        for row in pinned:
-            row["note"] = row["note"] or (advice if row["status"] == "failed" else "")
+        advise(pinned, f"To accept the new numbers: ridgebench pin {paper.name}")
         rows += pinned or [file_failure(paper.name, "", paper.pins, "it holds nothing to check")]
     for experiment, record in zip(folders, snakemake.input.records, strict=True):
         for file in read_provenance(record).edited_outputs:

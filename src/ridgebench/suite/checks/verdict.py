@@ -33,6 +33,13 @@ def file_failure(paper: str, experiment: str, file: object, cause: str) -> Row:
     return names | {"kind": "file", "status": "failed", "note": cause}
 
 
+def advise(rows: Iterable[Row], advice: str) -> None:
+    """End the note of each failed row with `advice`."""
+    for row in rows:
+        if row["status"] == "failed":
+            row["note"] = f"{row['note']}. {advice}" if row["note"] else advice
+
+
 def count(rows: Iterable[Row], kinds: Sequence[str] = ()) -> str:
     """Return, say, "12 reproduced, 1 erratum" for the rows of these kinds, or for all."""
     counts = Counter(row["status"] for row in rows if not kinds or row["kind"] in kinds)
