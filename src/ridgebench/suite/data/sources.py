@@ -13,7 +13,6 @@ from typing import Any
 import platformdirs
 
 from ridgebench.suite.errors import SuiteError
-from ridgebench.tables.options import DataFile as TableFile
 
 _SIGNATURES = {".bz2": b"BZh", ".gz": b"\x1f\x8b", ".xz": b"\xfd7zXZ", ".zip": b"PK"}
 _MARKUP = (".htm", ".html", ".json", ".jsonl", ".xml")
@@ -82,10 +81,6 @@ class Dataset:
         """Return the local paths to try for a file, the cache last."""
         folders = [*(Path(folder).expanduser() for folder in data_dirs), cache_dir() / self.name]
         return [folder / file.name for folder in folders]
-
-    def table_file(self, folder: Path) -> TableFile:
-        """Describe the first file, as fetched into `folder`, for the studies' reader."""
-        return TableFile(str(folder / self.files[0].name), **self.options)
 
     def function(self, reference: str) -> Callable[..., Any]:
         """Import `file.py:function`, where the file lies beside the entry's own."""
