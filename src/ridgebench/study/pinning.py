@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ridgebench.study.record import RECORD, checksum, read_record
 from ridgebench.study.settings import PINNED_SETTINGS, study_folder, study_name
-from ridgebench.suite.checks.pins import pin_path, pin_study
+from ridgebench.suite.checks.pins import pin_path, pin_values
 from ridgebench.suite.tsv import keeping_earlier, write_text
 from ridgebench.tables.table import listed
 
@@ -22,8 +22,15 @@ def pin(study: str) -> list[str]:
     if checksum(record.settings) != record.sha256:
         files = " or ".join(record.settings.files)
         raise ValueError(f"{files} has changed since the study {name!r} ran; run it again first")
-    pins, settings = pin_path(name), PINNED_SETTINGS / f"{name}.json"
+    text = json.dumps(record.settings.given(), indent=1) + "\n"
+    return write_pin(name, study_folder(name), PINNED_SETTINGS, text)
+
+
+def write_pin(key: str, results: Path, settings_folder: Path, settings_text: str) -> list[str]:
+    """Pin a study's or a comparison's numbers under `key`, and keep its settings."""
+    name = results.name
+    pins, settings = pin_path(key), settings_folder / f"{name}.json"
     with keeping_earlier(pins, settings) as kept:
-        write_text(settings, json.dumps(record.settings.given(), indent=1) + "\n")
-        pin_study(name)
-    return [f"Pinned the numbers of {name!r} in {pins}, and its settings in {settings}.", *kept]
+        count = pin_values(key, results)
+        write_text(settings, settings_text)
+    return [f"Pinned {count} numbers of {name!r} in {pins}, and its settings in {settings}.", *kept]

@@ -1,11 +1,11 @@
 """Record what a study's folder was computed from, so that stale numbers are never pinned."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import NamedTuple
 
 from ridgebench.study.settings import Settings, study_folder
+from ridgebench.suite.data import sources
 
 RECORD = "study.json"
 
@@ -20,11 +20,7 @@ class Record(NamedTuple):
 
 def checksum(settings: Settings) -> str:
     """Return the SHA-256 of the data file, followed by that of the test file if there is one."""
-    digests = []
-    for file in settings.files:
-        with Path(file).open("rb") as stream:
-            digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
-    return " and ".join(digests)
+    return " and ".join(sources.checksum(Path(file)) for file in settings.files)
 
 
 def read_record(name: str) -> Record | None:

@@ -14,16 +14,12 @@ from ridgebench.study.comparison.settings import (
 )
 from ridgebench.study.methods import parse_methods
 from ridgebench.study.outside import trial_estimator
+from ridgebench.study.pinning import write_pin
 from ridgebench.study.settings import plain_name, safe_name
-from ridgebench.suite.checks.pins import pin_path, write_pins
 from ridgebench.suite.data.declarations import read_datasets
-from ridgebench.suite.layout import WORKFLOW
-from ridgebench.suite.results import Results
 from ridgebench.suite.run.launch import launch
 from ridgebench.suite.run.plan import own_papers_dir, setting
 from ridgebench.suite.run.provenance import RECORDS, is_current, read_provenance
-from ridgebench.suite.text_yaml import read_yaml
-from ridgebench.suite.tsv import keeping_earlier, write_text
 
 
 def compare(comparison: Comparison, name: str | None, cores: int | None, folders: list[str]) -> int:
@@ -31,8 +27,7 @@ def compare(comparison: Comparison, name: str | None, cores: int | None, folders
     outside = [trial_estimator(each) for each in parse_methods(comparison.model) if each.estimator]
     if not comparison.datasets:
         comparison = replace(comparison, datasets=[comparison.task or _suited_collection(outside)])
-    schema = read_yaml(WORKFLOW / "schemas" / "config.schema.yaml")
-    folders = folders or setting("data_dirs", schema["properties"]["data_dirs"]["default"])
+    folders = folders or setting("data_dirs")
     plan = plan_comparison(comparison, read_datasets(own_papers_dir()), folders)
     for source in plan.sources.values():
         if folder := source.local_folder(folders):
@@ -60,16 +55,8 @@ def pin(name: str) -> list[str]:
         raise ValueError(
             f"The comparison {name!r} is unfinished or out of date; run it again first"
         )
-    pins, settings = pin_path(f"comparisons/{name}"), PINNED_COMPARISONS / f"{name}.json"
-    values = Results(RESULTS / name).values
-    entries = {key: {"expected": float(value)} for key, value in values.items()}
-    with keeping_earlier(pins, settings) as messages:
-        count = write_pins(pins, {f"comparisons/{name}": entries})
-        write_text(settings, (RESULTS / name / "comparison.json").read_text(encoding="utf-8"))
-    return [
-        f"Pinned {count} numbers of {name!r} in {pins}, and its settings in {settings}.",
-        *messages,
-    ]
+    text = (RESULTS / name / "comparison.json").read_text(encoding="utf-8")
+    return write_pin(f"comparisons/{name}", RESULTS / name, PINNED_COMPARISONS, text)
 
 
 def _is_current(name: str) -> bool:

@@ -54,4 +54,4 @@ def configured_names() -> list[str]:
     from ridgebench.suite.run.plan import setting
 
     pinned = [path.stem for path in PINNED_COMPARISONS.glob("*.json")]
-    return sorted({*pinned, *setting("comparisons", {})})
+    return sorted({*pinned, *setting("comparisons")})
