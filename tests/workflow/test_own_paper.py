@@ -65,6 +65,15 @@ def test_reproduce_pin_compile_and_see_a_change_fail(demo, capfd):
     assert demo.read("papers/demo/pins.yaml.1") == earlier
 
 
+@pytest.mark.parametrize("other", ["results/studies/demo", "results/comparisons/demo"])
+def test_pin_refuses_a_name_with_two_meanings(demo, capsys, other):
+    Path(other).mkdir(parents=True)
+    assert cli.main(["pin", "demo"]) == 2
+    assert set(re.findall(r"\S+/demo", capsys.readouterr().err)) == {"papers/demo", other}
+    assert cli.main(["pin", "papers/demo"]) == 2
+    assert "run `ridgebench reproduce demo` first" in capsys.readouterr().err
+
+
 def test_the_workflow_as_a_module(small_paper):
     (snakefile,) = re.findall(
         r"```snakemake\n(.*?)```", (ROOT / "docs/workflow.md").read_text(), re.DOTALL
