@@ -4,7 +4,7 @@ import re
 import pytest
 
 from ridgebench.suite.checks.compare import check_paper
-from ridgebench.suite.checks.pins import advice_on_failure, pin_path, pin_study
+from ridgebench.suite.checks.pins import advice_on_failure, pin_path, pin_values
 from ridgebench.suite.checks.reference import read_reference
 from ridgebench.suite.errors import SuiteError
 from ridgebench.suite.layout import ROOT
@@ -54,11 +54,13 @@ def test_the_documented_example_shows_its_kinds(tmp_path):
     assert kinds == {"exact", "interval", "claim", "pinned"}
 
 
-def test_a_pinned_study_is_checked_like_any_reference(tmp_path):
+def test_a_pinned_study_is_checked_like_any_reference(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     values = tmp_path / "results/studies/red wine/values.json"
     numbers = {"ridge: r2": 0.35, "=1.x": [1e-5, float("nan"), 0.0], "undefined": float("nan")}
     write_values(values, numbers)
-    pin = pin_study("red wine", tmp_path)
+    assert pin_values("red wine", values.parent) == 3
+    pin = pin_path("red wine")
 
     def outcome():
         rows = check_paper("studies", read_reference(pin), {"red wine": values.parent})
@@ -71,8 +73,8 @@ def test_a_pinned_study_is_checked_like_any_reference(tmp_path):
 
 def test_a_pin_of_an_earlier_release_opens_and_is_named_as_such(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_values("results/studies/red wine/values.json", {"r2": 0.35})
-    pin_study("red wine")
+    write_values("values.json", {"r2": 0.35})
+    pin_values("red wine", tmp_path)
     assert advice_on_failure("red wine") == "To accept the new numbers: ridgebench pin 'red wine'"
     pin_path("red wine").write_text(HEAD + "{kind: pinned, expected: 0.3}")
     assert read_reference(pin_path("red wine"))["fit"]["x"].numbers == ["0.3"]

@@ -1,6 +1,5 @@
 """Write a study's or a paper's numbers as a reference file, and check a paper against it."""
 
-import json
 import math
 import shlex
 from collections.abc import Mapping
@@ -22,16 +21,8 @@ RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-12
 
 
-def pin_path(study: str, directory: Path = Path()) -> Path:
-    return directory / "config" / "pins" / f"{study}.yaml"
-
-
-def pin_study(name: str, directory: Path = Path()) -> Path:
-    """Pin the finite numbers of a study that has been run, and return the reference file."""
-    values = json.loads((directory / "results" / "studies" / name / "values.json").read_bytes())
-    entries = {key: {"expected": value} for key, value in values.items()}
-    write_pins(pin_path(name, directory), {name: entries})
-    return pin_path(name, directory)
+def pin_path(study: str) -> Path:
+    return Path("config", "pins", f"{study}.yaml")
 
 
 def pin_values(name: str, folder: Path) -> int:

@@ -66,7 +66,7 @@ def require_free_name(name: str, papers_dir: str | Path) -> None:
         raise SuiteError(f"{papers_dir}: the name {name} is taken; a paper of yours needs another")
 
 
-def setting(key: str, default: Any = None) -> Any:
+def setting(key: str) -> Any:
     """Read a setting as text, outside the workflow, which validates it."""
     path, default = Path("config", "config.yaml"), read_yaml(SCHEMA)["properties"][key]["default"]
     value = read_yaml(path).get(key) if path.exists() else None
