@@ -60,10 +60,26 @@ def test_the_penalties_start_where_the_first_column_enters(family):
     assert not coefs[0].any() and coefs[1].any()
 
 
-def test_approximate_leave_one_out_must_choose_near_the_peers_least_loss():
-    judge = CATALOG.tasks["l1-logistic-10-fold"].judge
-    losses = np.array([2.0, 1.0, 1.01]) + np.linspace(-0.1, 0.1, 10)[:, None]
-    assert [judge(None, choice, losses).agrees for choice in range(3)] == [False, True, True]
+def test_approximate_leave_one_out_is_refused_for_a_penalty_far_too_large_or_small():
+    data = Data(**families.simulated("binomial", 200, 100))
+    task = CATALOG.tasks["l1-logistic-10-fold"]
+    by_folds, by_one_fit = (
+        entry.read(entry.call(ridgebench, data)(), data) for entry in task.entries_of(OURS)
+    )
+    assert task.judge(data, by_one_fit, by_folds).agrees
+    path = ridgebench.estimators.glm_path(
+        data.X, data.y, family="binomial", l1_ratio=1, alphas=data.alphas[[0, -1]]
+    )
+    for coef, intercept in zip(path.coefs, path.intercepts, strict=True):
+        assert not task.judge(data, [None, coef.ravel(), intercept], by_folds).agrees
+
+
+def test_new_rows_follow_the_simulation():
+    data = Data(**families.simulated("binomial", 50000, 30))
+    coefs = [data.true_coef, np.roll(data.true_coef, 1)]
+    drawn = families.losses_on_new_rows(data, coefs, [0, 0])
+    data.X_test, data.y_test = data.X, data.y
+    assert drawn == pytest.approx(families.losses_on_new_rows(data, coefs, [0, 0]), rel=0.02)
 
 
 def test_every_case_has_our_entry_and_a_peers():

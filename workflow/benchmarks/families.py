@@ -7,12 +7,14 @@ shape (penalties, outputs). Survival times have no ties, so Breslow's and Efron'
 from typing import Any
 
 import numpy as np
-from scipy.special import logsumexp, xlogy
+from scipy.special import expit, logsumexp, xlogy
 
 from .catalog import Data
 from .samples import Sample, correlated_columns, regression
 
 CLASSES = 4
+CORRELATION = 0.5
+NEW_ROWS = 10000
 
 
 def simulated(family: str, rows: int, columns: int, entries: int = 0) -> Sample:
@@ -23,11 +25,16 @@ def simulated(family: str, rows: int, columns: int, entries: int = 0) -> Sample:
     generator = np.random.RandomState(1)
     if entries:
         X, candidates = regression(rows, columns, entries=entries)["X"], 200
+        scaling = None
     else:
-        X, candidates = correlated_columns(rows, columns, 0.5), columns
-        X = (X - X.mean(axis=0)) / X.std(axis=0)
+        X, candidates = correlated_columns(rows, columns, CORRELATION), columns
+        scaling = [X.mean(axis=0), X.std(axis=0)]
+        X = (X - scaling[0]) / scaling[1]
     used = generator.permutation(candidates)[:20]
-    signal = X[:, used] @ generator.randn(len(used), CLASSES)
+    weights = generator.randn(len(used), CLASSES)
+    signal = X[:, used] @ weights
+    true_coef = np.zeros(columns)
+    true_coef[used] = 2 * weights[:, 0] / signal[:, 0].std()
     signal = (signal - signal.mean(axis=0)) / signal.std(axis=0)
     first = signal[:, 0]
     event_times = generator.exponential(np.exp(-first))
@@ -39,7 +46,25 @@ def simulated(family: str, rows: int, columns: int, entries: int = 0) -> Sample:
         "multinomial": np.argmax(2 * signal + generator.gumbel(size=signal.shape), axis=1),
         "cox": np.c_[np.minimum(event_times, censoring_times), event_times < censoring_times],
     }
-    return with_penalties(family, X, responses[family])
+    sample = with_penalties(family, X, responses[family])
+    return {**sample, "scaling": scaling, "true_coef": true_coef}
+
+
+def losses_on_new_rows(data: Data, coefs: Any, intercepts: Any) -> Any:
+    """The log loss of each binomial model on the test rows, or on new rows of a dense simulation.
+
+    Only the columns that have an effect in the truth or in a model are drawn, and their labels are
+    the true probabilities, which gives the expected loss.
+    """
+    if hasattr(data, "y_test"):
+        X, y = data.X_test, data.y_test
+    else:
+        used = np.flatnonzero(np.any([data.true_coef, *coefs], axis=0))
+        factor = np.linalg.cholesky(CORRELATION ** np.abs(used[:, None] - used))
+        X = np.random.RandomState(2).randn(NEW_ROWS, len(used)) @ factor.T
+        X = (X - data.scaling[0][used]) / data.scaling[1][used]
+        y, coefs = expit(X @ data.true_coef[used]), [coef[used] for coef in coefs]
+    return [_mean_loss("binomial", y, X @ w[:, None] + b) for w, b in zip(coefs, intercepts)]
 
 
 def common_factor() -> Sample:

@@ -74,9 +74,9 @@ def shape(
 
 def a1a(rows: Optional[int] = None, dense: bool = True, **settings: Any) -> Case:
     def make(dataset: Any) -> Sample:
-        X, X_test = dataset.X_train[:rows], dataset.X_test_padded[:TEST_ROWS]
+        X, X_test = dataset.X_train[:rows], dataset.X_test_padded
         X, X_test = (X.toarray(), X_test.toarray()) if dense else (X, X_test)
-        return {"X": X, "y": dataset.y_train[:rows], "X_test": X_test}
+        return {"X": X, "y": dataset.y_train[:rows], "X_test": X_test, "y_test": dataset.y_test}
 
     name = "a1a" + (f"-{rows}" if rows else "") + ("" if dense else "-sparse")
     return Case(name, make, "a1a", **settings)

@@ -30,7 +30,11 @@ def real(family: str, case: Case) -> Case:
         if family == "multinomial":
             # The wines' rare grades join their neighbours.
             y = np.clip(y, 4, 7) - 4
-        return with_penalties(family, X, y > 0 if family == "binomial" else y)
+        if family == "binomial":
+            y = y > 0
+            if "y_test" in sample:
+                sample["y_test"] = sample["y_test"] > 0
+        return {**sample, **with_penalties(family, X, y)}
 
     return case._replace(make=make)
 
