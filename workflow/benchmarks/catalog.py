@@ -60,7 +60,7 @@ class Case(NamedTuple):
     target: Optional[float] = None
     # The most that we may allocate beyond the data, in MB, or AS_PEER.
     memory_limit: Union[float, str, None] = None
-    # Large cases take minutes, and run only when their tier is asked for.
+    # Large cases can take minutes, and run only when their tier is asked for.
     large: bool = False
     # Whether sweeps run on this case, to draw the distance from the optimum against time.
     curve: bool = False

@@ -69,6 +69,7 @@ def shape(
     settings = {key: options.pop(key) for key in list(options) if key in Case._fields}
     name = f"{rows}x{columns}" + ("-sparse" if "entries" in options else "")
     name += "".join(f"-{options[key]}-{key}" for key in ("targets", "classes") if key in options)
+    name += f"-at-{options['test_rows']}" if "test_rows" in options else ""
     return Case(name, partial(make, rows, columns, **options), **settings)
 
 

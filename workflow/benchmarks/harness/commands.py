@@ -141,7 +141,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
             )
         if action in (list_jobs, run, profile):
             command.add_argument(
-                "--tier", choices=TIERS, default="default", help="large jobs take minutes each"
+                "--tier", choices=TIERS, default="default", help="large jobs can take minutes"
             )
         if action in (run, profile):
             command.add_argument(

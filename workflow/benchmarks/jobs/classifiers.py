@@ -15,7 +15,7 @@ FITS = [
     a1a(dense=False, curve=True),
     shape(16000, 150000, classification, entries=50),
     shape(500000, 30, classification),
-    shape(5000000, 30, classification, large=True),
+    shape(160000, 150000, classification, entries=50, large=True),
 ]
 
 
@@ -51,6 +51,7 @@ svm_cv = Task(
     [
         shape(50, 5, classification),
         *(table("breast_cancer", scaled, target=20) for scaled in (False, True)),
+        shape(2000, 20, classification),
     ],
 )
 

@@ -42,9 +42,14 @@ lasso = Task(
     coefficients,
     objective,
 )
-lasso_cv = Task("lasso-cv", close(2e-3), [shape(30, 5), a1a(target=10)], converged_errors)
+lasso_cv = Task(
+    "lasso-cv", close(2e-3), [shape(30, 5), a1a(target=10), shape(20000, 500)], converged_errors
+)
 net_cv = Task(
-    "elastic-net-cv", close(2e-3), [shape(30, 5), table("housing", target=20)], converged_errors
+    "elastic-net-cv",
+    close(2e-3),
+    [shape(30, 5), table("housing", target=20), shape(20000, 200)],
+    converged_errors,
 )
 
 
@@ -63,7 +68,7 @@ def _search(model: Any, data: Data, **options: Any) -> Call:
 @lasso_cv.entry(ESTIMATOR, read=held_out_errors)
 @lasso_cv.entry("scikit-learn")
 # Without a Gram matrix it is over ten times slower than scikit-learn on this tall data.
-@lasso_cv.entry("celer", skip="a1a")
+@lasso_cv.entry("celer", skip="a1a|20000x")
 def search_lasso(library: Any, data: Data) -> Call:
     return _search(library.estimators.LassoCV, data)
 
@@ -74,6 +79,7 @@ def search_lasso_in_threads(library: Any, data: Data) -> Call:
 
 
 @net_cv.entry(ESTIMATOR, read=held_out_errors)
-@net_cv.entry("scikit-learn", "celer")
+@net_cv.entry("scikit-learn")
+@net_cv.entry("celer", skip="20000x")
 def search_net(library: Any, data: Data) -> Call:
     return _search(library.estimators.ElasticNetCV, data, l1_ratio=MIXES)

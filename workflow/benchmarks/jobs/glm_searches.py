@@ -61,13 +61,9 @@ def _from_path(losses: Any, path: Any) -> Any:
     return [losses, *(part[best, 0] for part in path)]
 
 
-def _searches(family: str, target: float, *others: Any) -> Any:
-    return [case for case in cases(family, target, *others) if not case.large]
-
-
 A1A = a1a(10000, dense=False)
-lasso = Task("lasso-10-fold", judge, _searches("gaussian", 4, real("gaussian", table("housing"))))
-logistic = Task("l1-logistic-10-fold", judge, _searches("binomial", 3, real("binomial", A1A)))
+lasso = Task("lasso-10-fold", judge, cases("gaussian", 4, real("gaussian", table("housing"))))
+logistic = Task("l1-logistic-10-fold", judge, cases("binomial", 3, real("binomial", A1A)))
 
 
 @lasso.entry(ESTIMATOR, read=lambda model, data: _from_model(model.mse_path_.T, model))
@@ -120,8 +116,9 @@ def read_adelie(result: Any, data: Data) -> Any:
     return _from_path(losses, glm_paths.read_adelie(result[1], data))
 
 
-@lasso.entry("adelie", read=read_adelie)
-@logistic.entry("adelie", read=read_adelie)
+# On many rows it is no faster than glmnet.
+@lasso.entry("adelie", read=read_adelie, skip="200000x")
+@logistic.entry("adelie", read=read_adelie, skip="200000x")
 def cv_grpnet(library: Any, data: Data) -> Call:
     (X, glm), refit = adelie_problem(library, data), grpnet(library, data)
     options = {"min_ratio": 0.01, "n_folds": 10, "seed": 0, "progress_bar": False}

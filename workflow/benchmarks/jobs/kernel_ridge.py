@@ -9,28 +9,20 @@ from ..catalog import ESTIMATOR, LEARNER, Call, Data, Task
 from ..judges import close, each
 from ..samples import GRID, folds, gaussian, shape, splits, table, width
 
-SEARCHES = [
-    shape(30, 20),
-    table("housing"),
-    shape(2000, 20, target=3),
-    shape(4000, 20, target=3),
-    # Ten times the arithmetic of the last.
-    shape(8600, 20, large=True),
-]
+SEARCHES = [shape(30, 20), table("housing"), shape(2000, 20, target=3), shape(4000, 20, target=3)]
+# Ten times the arithmetic of the last. RLScore would take minutes for ten folds of it.
+LARGE = shape(8600, 20, large=True)
 
 fit = Task(
-    "gaussian-fit",
-    close(),
-    [shape(30, 5), table("housing"), table("wine_quality"), shape(14000, 20, large=True)],
-    predictions,
+    "gaussian-fit", close(), [shape(30, 5), table("housing"), table("wine_quality")], predictions
 )
-leave_one_out = Task("gaussian-loo", each(close(), close()), SEARCHES, learner_choice)
+leave_one_out = Task("gaussian-loo", each(close(), close()), [*SEARCHES, LARGE], learner_choice)
 ten_fold = Task("gaussian-10-fold", each(close(), close()), SEARCHES, learner_choice)
 
 
 @fit.entry(LEARNER)
 # It decomposes the kernel matrix, and so falls far behind scikit-learn's Cholesky.
-@fit.entry("rlscore", skip="wine|14000")
+@fit.entry("rlscore", skip="wine")
 def fit_learner(library: Any, data: Data) -> Call:
     return lambda: library.learner.RLS(data.X, data.y, **gaussian(data))
 
@@ -68,7 +60,7 @@ def ten_fold_learner(library: Any, data: Data) -> Call:
     return lambda: model(data.X, data.y, held_out, regparams=GRID, **gaussian(data))
 
 
-@ten_fold.entry(ESTIMATOR, read=search_choice, skip="4000|8600")
+@ten_fold.entry(ESTIMATOR, read=search_choice, skip="4000")
 def ten_fold_estimator(library: Any, data: Data) -> Call:
     return _search(library, data, splits(len(data.y), 10))
 

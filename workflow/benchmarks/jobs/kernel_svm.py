@@ -39,7 +39,8 @@ task = Task(
         shape(3000, 20, classification, curve=True),
         a1a(10000, target=2),
         shape(20000, 20, classification),
-        shape(100000, 20, classification, large=True),
+        # Nine times the kernel values of the last.
+        shape(60000, 20, classification, large=True),
     ],
     solution,
     dual_objective,

@@ -1,14 +1,13 @@
-"""RLScore's other learners: ranking, conjugate gradients and greedy selection."""
+"""RLScore's other learners: conjugate gradients and greedy selection."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..answers import performances
 from ..catalog import LEARNER, Call, Data, Task
 from ..judges import close
-from ..samples import GRID, a1a, shape, table
+from ..samples import a1a, shape
 
 
 def regression_loss(data: Data, answer: Any) -> float:
@@ -16,13 +15,6 @@ def regression_loss(data: Data, answer: Any) -> float:
     return np.sum((data.X @ w + b - data.y) ** 2) + w @ w + b @ b
 
 
-# A concordance counts pairs, of which rounding may turn a few.
-query_out = Task(
-    "rank-leave-query-out",
-    close(1e-4),
-    [shape(30, 5), table("housing"), shape(3000, 50)],
-    performances,
-)
 iterative = Task(
     "cg-rls",
     None,
@@ -42,13 +34,6 @@ greedy = Task(
     [shape(30, 10), a1a(target=15), shape(300000, 120, large=True)],
     lambda model, data: model.performances,
 )
-
-
-@query_out.entry(LEARNER, "rlscore")
-def hold_queries_out(library: Any, data: Data) -> Call:
-    queries = [row // 10 for row in range(len(data.y))]
-    model = library.learner.LeaveQueryOutRankRLS
-    return partial(model, data.X, data.y, queries, regparams=GRID, measure=library.measure.cindex)
 
 
 @iterative.entry(LEARNER, "rlscore")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..answers import coefficients, learner_choice, performances, search_choice
+from ..answers import coefficients, learner_choice, performances, predictions, search_choice
 from ..catalog import ESTIMATOR, LEARNER, MATCH, Call, Data, Task
 from ..judges import close, each
 from ..samples import GRID, a1a, classification, folds, shape, splits, table, with_bias_column
@@ -24,12 +24,21 @@ fit = Task(
         shape(30, 5),
         a1a(dense=False),
         shape(1000, 195100, entries=200),
+        shape(2000, 100, targets=1000),
         shape(15000, 2000, target=MATCH),
     ],
     coefficients,
     penalized_error,
 )
-rls_loo = Task("rls-loo", CHOICE, [shape(30, 5), a1a(target=15)], learner_choice)
+rls_fit = Task(
+    "rls-fit", close(), [shape(30, 5), a1a(dense=False), shape(20000, 2000)], predictions
+)
+rls_loo = Task(
+    "rls-loo",
+    CHOICE,
+    [shape(30, 5), a1a(target=15), shape(500, 50, targets=1000), shape(60000, 100)],
+    learner_choice,
+)
 loo = Task(
     "ridge-loo",
     CHOICE,
@@ -52,6 +61,7 @@ five_fold = Task(
 loop = Task(
     "loop-loo", close(), [shape(30, 5), table("housing", standardize=False), shape(100000, 100)]
 )
+pairs = Task("leave-pair-out", close(), [shape(30, 5), table("housing"), shape(6000, 50)])
 pair_auc = Task(
     "leave-pair-out-auc",
     # Equal rows tie in exact arithmetic; the peer lets rounding order those few pairs.
@@ -64,6 +74,21 @@ pair_auc = Task(
 @fit.entry(ESTIMATOR, "scikit-learn", "scikit-learn-intelex")
 def fit_ridge(library: Any, data: Data) -> Call:
     return lambda: library.estimators.Ridge().fit(data.X, data.y)
+
+
+# It decomposes the data, and so falls far behind scikit-learn's Cholesky.
+@rls_fit.entry("rlscore", skip="20000x")
+@rls_fit.entry(LEARNER)
+def fit_rls(library: Any, data: Data) -> Call:
+    return lambda: library.learner.RLS(data.X, data.y)
+
+
+@rls_fit.entry(
+    "scikit-learn", read=lambda model, data: model.predict(with_bias_column(data.X_test))
+)
+def fit_rls_as_ridge(library: Any, data: Data) -> Call:
+    X, model = with_bias_column(data.X), library.estimators.Ridge
+    return lambda: model(fit_intercept=False, solver="cholesky").fit(X, data.y)
 
 
 @rls_loo.entry(LEARNER, "rlscore")
@@ -112,6 +137,12 @@ def solve_in_a_loop(library: Any, data: Data) -> Call:
         return found
 
     return errors
+
+
+@pairs.entry(LEARNER, "rlscore")
+def predict_pairs(library: Any, data: Data) -> Call:
+    first, second = np.triu_indices(len(data.y), 1)
+    return lambda: library.learner.RLS(data.X, data.y).leave_pair_out(first, second)
 
 
 @pair_auc.entry(LEARNER, "rlscore")
