@@ -5,11 +5,13 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.metrics import make_scorer, r2_score
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
-from ridgebench.core import kernel_design, ridge_held_out
+from ridgebench.core import kernel_design, ridge_held_out, search
 from ridgebench.estimators import KernelRidge, KernelRidgeCV, LinearRegression, Ridge, RidgeCV
+from ridgebench.kernel import Kernel
 from ridgebench.learner import RLS
 from ridgebench.solvers.ridge import basis, problem, spectral, target_blocks
 
@@ -73,6 +75,20 @@ def test_folds_match_refitting(small_blocks, shape, cv, kind):
         assert abs(model.predict(X)[:, target] - own(X)[:, 0]).max() < rounding[target]
 
 
+@pytest.mark.parametrize("cv", [None, 3, 10])
+@pytest.mark.parametrize(("targets", "per_target"), [(3, True), (70, False), (66, True)])
+def test_r2_from_errors_is_scikit_learns(small_blocks, cv, targets, per_target):
+    X, Y = many_targets(60, 5, targets)
+    Y += np.random.default_rng(1).normal(size=Y.shape)
+    Y[:, 0], Y[:20, 1] = 7.0, 2.0  # constant throughout, and within a fold
+    weights = np.arange(len(X)) % 4 * 1.5
+    ours, theirs = (
+        RidgeCV(ALPHAS[::2], cv=cv, scoring=scoring, alpha_per_target=per_target).fit(X, Y, weights)
+        for scoring in ("r2", make_scorer(r2_score))
+    )
+    assert ours.cv_fold_scores_ == pytest.approx(theirs.cv_fold_scores_, rel=1e-7)
+
+
 def test_equal_eigenvalues():
     X = np.tile(np.eye(6), (8, 1))
     Y = np.random.default_rng(0).normal(size=(48, 70)) + X[:, :1]
@@ -92,6 +108,7 @@ def test_blocks_change_nothing(request, monkeypatch, cv, per_target, kind, optio
     Y += np.random.default_rng(1).normal(size=Y.shape)
     with monkeypatch.context() as patch:
         patch.setattr(ridge_held_out, "_MANY_TARGETS", 1000)
+        patch.setattr(ridge_held_out, "_FEWEST_TO_DIAGONALISE", 1000)
         whole = kind(cv=cv, alpha_per_target=per_target, **options).fit(X, Y)
     request.getfixturevalue("small_blocks")
     blocked = kind(cv=cv, alpha_per_target=per_target, **options).fit(X, Y)
@@ -133,6 +150,16 @@ def test_a_streamed_reduced_set_matches_a_stored_one(monkeypatch, columns, cv):
     assert streamed.predict(X) == pytest.approx(stored.predict(X), abs=1e-7)
     single = KernelRidge(stored.alpha_, kernel="rbf", gamma=0.1, n_basis=40).fit(X, y, weights)
     assert single.predict(X) == pytest.approx(stored.predict(X), abs=1e-7)
+
+
+def test_streamed_rows_are_computed_twice_however_many(monkeypatch):
+    monkeypatch.setattr(kernel_design, "STORED_FEATURES", 0)
+    for module in (search, ridge_held_out):
+        monkeypatch.setattr(module, "PIECE_VALUES", 1)
+    X, computed, matrix = np.random.default_rng(0).normal(size=(1500, 10)), [], Kernel.matrix
+    monkeypatch.setattr(Kernel, "matrix", lambda *a: computed.append(len(a[1])) or matrix(*a))
+    KernelRidgeCV(ALPHAS, gammas=[0.1], n_basis=40).fit(X, X[:, 0])
+    assert sum(computed) // len(X) == 2
 
 
 def test_an_unwhitened_reduced_set_solves_its_normal_equations(monkeypatch):

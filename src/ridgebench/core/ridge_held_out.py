@@ -7,8 +7,10 @@ import numpy as np
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.core.folds import Folds
-from ridgebench.core.scoring import Scorer, SquaredError
+from ridgebench.core.scoring import RSquared, Scorer, SquaredError
 from ridgebench.core.search import PIECE_VALUES, HeldOut
+from ridgebench.linalg.matrices import ComputedRows
+from ridgebench.runtime.memory import fits_in_memory
 from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.ridge import RidgeProblem
 from ridgebench.solvers.ridge.diagonalised_folds import DiagonalisedFolds
@@ -17,15 +19,20 @@ from ridgebench.solvers.ridge.target_blocks import parts_by_penalty
 
 # From here on, predicting again at the winner costs less than keeping every prediction.
 _MANY_TARGETS = 8
+# Under this many targets, diagonalising each fold never repays its set-up.
+_FEWEST_TO_DIAGONALISE = 64
 
 
 def held_out(problem: RidgeProblem, folds: Folds, scorer: Scorer, alphas: Floats) -> HeldOut:
     """Hold out from the one factorisation. Of many predictions, keep only the squared errors."""
+    is_many, size = problem.Y.shape[1] >= _MANY_TARGETS, problem.Y.size * len(alphas)
+    if isinstance(problem.points, ComputedRows) and not is_many and fits_in_memory(4 * size):
+        # A second pass would compute every row again.
+        return HeldOut.of(_predict(problem, folds, alphas))
     result = HeldOut(lambda piece: _predict(problem, folds, alphas[piece]))
-    is_many = problem.Y.shape[1] >= _MANY_TARGETS
     if is_many:
         result = result._replace(predict_chosen=partial(_predict_chosen, problem, folds))
-    if not isinstance(scorer, SquaredError):
+    if not isinstance(scorer, SquaredError | RSquared):
         return result
     if diagonalised := _diagonalised(problem, folds, alphas):
         totals = np.array([scorer.weights[test].sum() or np.nan for test in folds.tests])
@@ -33,14 +40,15 @@ def held_out(problem: RidgeProblem, folds: Folds, scorer: Scorer, alphas: Floats
         result = result._replace(
             predict_chosen=partial(_predict_diagonalised, diagonalised, problem, folds)
         )
-    elif folds.is_leave_one_out and (is_many or problem.Y.size * len(alphas) > PIECE_VALUES):
+    elif folds.is_leave_one_out and (is_many or size > PIECE_VALUES):
         errors = [part.leave_one_out_errors(alphas) for part in _parts(problem)]
         errors = np.hstack(errors)[..., None]
     elif is_taken_in_blocks(problem.Y):
         errors = np.hstack([_fold_errors(part, folds, alphas) for part in _parts(problem)])
     else:
         return result
-    return result._replace(scores=scorer.from_errors(errors))
+    scores = map(scorer.from_errors, folds.scored, errors.transpose(2, 0, 1))
+    return result._replace(scores=np.dstack(list(scores)))
 
 
 def refitted(problems: Iterable[RidgeProblem], folds: Folds, alphas: Floats) -> HeldOut:
@@ -63,8 +71,8 @@ def _predict(problem: RidgeProblem, folds: Folds, alphas: Floats) -> list[Floats
 
 def _diagonalised(problem: RidgeProblem, folds: Folds, alphas: Floats) -> DiagonalisedFolds | None:
     """A fold's own factorisation costs about as much as two penalties on as many targets."""
-    has_enough_targets = problem.Y.shape[1] >= max(min(problem.points.shape), _MANY_TARGETS**2)
-    if folds.is_pooled or not has_enough_targets or len(alphas) < 2 * len(folds.tests):
+    fewest = max(min(problem.points.shape), _FEWEST_TO_DIAGONALISE)
+    if folds.is_pooled or problem.Y.shape[1] < fewest or len(alphas) < 2 * len(folds.tests):
         return None
     diagonalised = DiagonalisedFolds(problem, folds.splits(), float(alphas.min()))
     return diagonalised if diagonalised.is_complete else None

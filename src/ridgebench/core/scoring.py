@@ -66,8 +66,8 @@ class MeanOverRows(Scorer):
 class SquaredError(MeanOverRows):
     """The negative mean squared error. `truth` has a column a target."""
 
-    def from_errors(self, errors: Floats) -> Floats:
-        """Turn each target's mean squared error, (settings, targets), into scores."""
+    def from_errors(self, rows: Indices | None, errors: Floats) -> Floats:
+        """Turn each target's mean squared error on these rows, (settings, targets), into scores."""
         return -errors if self.per_target else -errors.mean(axis=1, keepdims=True)
 
     def _row_scores(self, truth: Any, predictions: Floats) -> Floats:
@@ -76,8 +76,34 @@ class SquaredError(MeanOverRows):
 
     def _total(self, truth: Any, predictions: Floats, weights: Floats) -> Floats:
         if self.is_weighted or self.per_target:
-            return self.from_errors(np.einsum("srt,r->st", (predictions - truth) ** 2, weights))
+            totals = np.einsum("srt,r->st", (predictions - truth) ** 2, weights)
+            return self.from_errors(None, totals)
         return squared_distances(predictions, truth)[:, None] / -truth.shape[1]
+
+
+class RSquared(Scorer):
+    """R² as scikit-learn's `r2_score` has it, averaged over the columns of `truth`."""
+
+    def from_errors(self, rows: Indices, errors: Floats) -> Floats:
+        """Turn each target's mean squared error on these rows, (settings, targets), into scores."""
+        rows = rows[self.weights[rows] > 0]
+        if len(rows) < 2:
+            return np.full((len(errors), self.choices), np.nan)
+        shares = self.weights[rows] / self.weights[rows].sum()
+
+        def variances_of(targets: slice) -> Floats:
+            # Less one label, a constant target leaves exact zeros.
+            truth = self.truth[rows, targets] - self.truth[rows[0], targets].astype(float)
+            return shares @ (truth - shares @ truth) ** 2
+
+        blocks = row_blocks(errors.shape[1], len(rows), least=1)
+        variances = np.hstack(list(map(variances_of, blocks)))
+        scores = 1 - np.divide(errors, variances, out=np.sign(errors), where=variances > 0)
+        return scores if self.per_target else scores.mean(axis=1, keepdims=True)
+
+    def _score(self, rows: Indices, predictions: Floats) -> Floats:
+        errors = -SquaredError(self.truth, self.weights, per_target=True)(rows, predictions)
+        return self.from_errors(rows, errors)
 
 
 class Accuracy(MeanOverRows):

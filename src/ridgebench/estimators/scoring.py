@@ -17,7 +17,14 @@ from sklearn.utils import Tags, _safe_indexing, indexable
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.core.folds import Folds
-from ridgebench.core.scoring import Accuracy, LogLikelihood, Scorer, SquaredError, class_numbers
+from ridgebench.core.scoring import (
+    Accuracy,
+    LogLikelihood,
+    RSquared,
+    Scorer,
+    SquaredError,
+    class_numbers,
+)
 from ridgebench.estimators.base import Task
 
 # What `make_scorer` returns: a metric, which needs nothing of a model but its predictions.
@@ -34,6 +41,8 @@ def make_search_scorer(estimator: Any, task: Task, per_target: bool) -> Scorer:
     if not is_classifier(estimator):
         if scoring in (None, "neg_mean_squared_error"):
             return SquaredError(task.Y, weights, per_target)
+        if scoring == "r2":
+            return RSquared(task.Y, weights, per_target)
     elif scoring in (None, "accuracy"):
         return Accuracy(task.truth, weights)
     elif scoring == "neg_log_loss" and hasattr(estimator, "predict_proba"):

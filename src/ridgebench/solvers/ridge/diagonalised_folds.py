@@ -15,6 +15,7 @@ from scipy import sparse
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.linalg.matrices import is_truly_sparse
+from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import map_in_threads, with_quiet_blas
 from ridgebench.solvers.ridge.problem import Diagonalised, RidgeProblem
 from ridgebench.solvers.ridge.target_blocks import part_of, target_blocks
@@ -98,7 +99,8 @@ class DiagonalisedFolds:
             model = source.diagonalise(train, test, least)
             return None if model is None else _Fold(problem, train, test, model)
 
-        self._folds = list(filter(None, map_in_threads(diagonalise, splits, "Folds")))
+        # One at a time, since each needs several times the memory that it keeps.
+        self._folds = list(filter(None, map(diagonalise, tracked(splits, "Folds"))))
         self.is_complete = len(self._folds) == len(splits)
         self.blocks = target_blocks(np.arange(self._Y.shape[1]), 2 * len(self._Y))
 
