@@ -21,8 +21,6 @@ from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.elastic_net import Path, Settings
 from ridgebench.solvers.elastic_net.folds import Folds as FoldProblems
-from ridgebench.solvers.glm import GlmProblem
-from ridgebench.solvers.glm.routes import is_wide_gaussian
 
 # Below this many values of X times settings, starting threads costs more than it saves.
 _WORTH_THREADS = 2**23
@@ -42,17 +40,10 @@ class _FoldPaths:
     ) -> None:
         self._task, self._tests, self._settings = task, folds.tests, settings
         self._needs_only_errors = isinstance(scorer, SquaredError) and not folds.is_pooled
-        splits, (rows, columns) = folds.splits(), task.X.shape
-        self._trains = [train for train, _ in splits]
-        self._newton = None  # the path solver, which is quicker on many dense columns
-        is_plain = task.Y.shape[1] == 1 and not settings.positive
-        if is_plain and is_wide_gaussian(task.X) and rows < 2 * columns:
-            limits: Any = {"tol": settings.tol, "max_iter": settings.max_iter}
-            self._newton = GlmProblem(
-                task.X, task.Y, "gaussian", task.weights, None, intercept, **limits
-            )
+        splits = folds.splits()
+        self._first_train = splits[0][0]
         data = task.X, task.Y, task.weights, intercept, splits, task.precision
-        self.problems = FoldProblems(*data, may_share=self._newton is None)
+        self.problems = FoldProblems(*data)
         self.errors: dict[tuple[float, float], Floats] = {}  # on each fold, by ratio and alpha
         self.converged = True
         self._ends: dict[float, tuple[Path, slice]] = {}  # each ratio's last model on fold 0
@@ -67,16 +58,9 @@ class _FoldPaths:
             "use fewer folds, alphas or ratios",
         )
 
-        newton, ratio = self._newton, float(ratios[0])
-        if newton and not (len(ratios) == 1 and newton.takes_newton_steps(alphas, ratio)):
-            newton = None
-
         def solve(fold: int) -> tuple[Path, Floats]:
-            if newton:
-                path, errors = newton.restricted(self._trains[fold]).path(alphas, ratio), None
-            else:
-                path = paths.solve_path(self.problems.training(fold), alphas, mixes, self._settings)
-                errors = self.problems.squared_errors(fold, path)  # from the moments, if kept
+            path = paths.solve_path(self.problems.training(fold), alphas, mixes, self._settings)
+            errors = self.problems.squared_errors(fold, path)  # from the moments, if kept
             return path, self._squared_errors(fold, path) if errors is None else errors
 
         if X.size * len(alphas) > _WORTH_THREADS:
@@ -109,8 +93,8 @@ class _FoldPaths:
         if not 0 < 2 * active <= np.count_nonzero(self.problems.whole.variances()):
             return False
         task, held_out = self._task, np.nanmean(self.errors[ratio, alpha])
-        predictions = path.predict(task.X, end)[:, self._trains[0]]
-        training = -SquaredError(task.Y, task.weights)(self._trains[0], predictions).item()
+        predictions = path.predict(task.X, end)[:, self._first_train]
+        training = -SquaredError(task.Y, task.weights)(self._first_train, predictions).item()
         return bool(2 * training > held_out > _PERFECT * target_variance(task))
 
     def _squared_errors(self, fold: int, path: Path) -> Floats:

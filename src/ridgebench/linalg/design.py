@@ -186,7 +186,9 @@ class DesignMatrix:
         gram, right, *border = self._sum(terms, parts, self.width)
         if self.centre:
             self.offsets = border[0] / self.total_weight
-            gram -= np.outer(border[0] / self.total_weight**0.5, border[0] / self.total_weight**0.5)
+            sums = border[0] / self.total_weight**0.5
+            for rows in row_blocks(len(gram), len(gram), least=1):
+                gram[rows] -= np.outer(sums[rows], sums)
             right -= np.outer(self.offsets, border[1])
             border[0][:] = 0.0
         if self.ones:

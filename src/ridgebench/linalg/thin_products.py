@@ -6,10 +6,13 @@ BLAS first repacks the large matrix, which costs several times the arithmetic of
 import numpy as np
 
 from ridgebench.arrays import Floats, Matrix
-from ridgebench.runtime.compiled import compiled
+from ridgebench.runtime.compiled import add_scaled, compiled, dot
+from ridgebench.runtime.threads import map_in_threads
 
 _FEW = 8
 _LARGE = 2**18
+# This many columns of the result stay in the fastest cache.
+_TILE = 512
 
 
 def thin_product(vectors: Floats, X: Matrix) -> Floats:
@@ -22,34 +25,38 @@ def thin_product(vectors: Floats, X: Matrix) -> Floats:
     by_rows = X.flags.c_contiguous
     matrix = X.view() if by_rows else X.T
     matrix.flags.writeable = False  # one compilation, whether or not the caller's array is
-    done = len(matrix) // 8 * 8
-    if by_rows:
-        _add_rows(vectors, matrix, out)
-        out += vectors[:, done:] @ X[done:]
-    else:
-        _dot_columns(vectors, matrix[:done], out)
-        out[:, done:] = vectors @ X[:, done:]
+    multiply = _add_rows if by_rows else _dot_columns
+    starts = range(0, X.shape[1], _TILE)
+    map_in_threads(lambda start: multiply(vectors, matrix, start, out), starts)
     return out
 
 
 @compiled
-def _add_rows(vectors: Floats, X: Floats, out: Floats) -> None:
-    for block in range(len(X) // 8):
-        rows = X[8 * block : 8 * block + 8]
+def _add_rows(vectors: Floats, X: Floats, start: int, out: Floats) -> None:
+    stop, whole = start + _TILE, len(X) // 8 * 8
+    for p in range(len(vectors)):
+        for i in range(whole, len(X)):
+            add_scaled(out[p, start:stop], vectors[p, i], X[i, start:stop])
+    for i in range(0, whole, 8):
         for p in range(len(vectors)):
-            v = vectors[p, 8 * block : 8 * block + 8]
+            v, sums = vectors[p, i:], out[p, start:stop]
             a, b, c, d, e, f, g, h = v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]
-            for j in range(X.shape[1]):
-                first = a * rows[0, j] + b * rows[1, j] + c * rows[2, j] + d * rows[3, j]
-                out[p, j] += (
-                    first + e * rows[4, j] + f * rows[5, j] + g * rows[6, j] + h * rows[7, j]
-                )
+            for k in range(len(sums)):
+                j = np.uint64(start + k)
+                first = a * X[i, j] + b * X[i + 1, j] + c * X[i + 2, j] + d * X[i + 3, j]
+                second = e * X[i + 4, j] + f * X[i + 5, j] + g * X[i + 6, j] + h * X[i + 7, j]
+                sums[k] += first + second
 
 
 @compiled
-def _dot_columns(vectors: Floats, columns: Floats, out: Floats) -> None:
-    for block in range(len(columns) // 4):
-        j, four = 4 * block, columns[4 * block : 4 * block + 4]
+def _dot_columns(vectors: Floats, columns: Floats, start: int, out: Floats) -> None:
+    stop = min(start + _TILE, len(columns))
+    whole = stop // 4 * 4
+    for j in range(whole, stop):
+        for p in range(len(vectors)):
+            out[p, j] = dot(vectors[p], columns[j])
+    for j in range(start, whole, 4):
+        four = columns[j : j + 4]
         for p in range(len(vectors)):
             a = b = c = d = 0.0
             for i in range(columns.shape[1]):

@@ -6,6 +6,7 @@ from scipy import sparse
 from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.matrices import dense, squared_row_norms
+from ridgebench.linalg.products import matrix_product
 from ridgebench.linalg.thin_products import thin_product
 
 
@@ -54,7 +55,7 @@ class Columns:
         if self._design.is_sparse:
             out[:] = (new @ self.stored.T).toarray() - np.outer(self.offsets[first:], self.offsets)
         else:
-            np.matmul(new, self.stored[:first].T, out=out[:, :first])
+            out[:, :first] = matrix_product(new, self.stored[:first].T)
             out[:, first:] = new @ new.T
 
     def dense(self) -> Floats:

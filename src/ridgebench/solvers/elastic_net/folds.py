@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridgebench.arrays import EPSILON, Floats, Indices, Matrix
+from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.elastic_net.moments import Moments, merge
 from ridgebench.solvers.elastic_net.problem import ElasticNetProblem, Path
 from ridgebench.solvers.elastic_net.routes import (
     MOST_SHARED_FOLDS,
     MOST_SHARED_VALUES,
+    WORTH_THREADS,
     choose_route,
 )
 
@@ -29,23 +31,25 @@ class Folds:
         intercept: bool,
         splits: Sequence[tuple[Indices, Indices]],
         precision: float | Floats = EPSILON,
-        may_share: bool = True,
     ) -> None:
         self._precision = precision
         self._data, self._splits, self._intercept = (X, Y, weights, intercept), splits, intercept
         self._parts: list[Moments] = []
         most_folds = min(MOST_SHARED_FOLDS, MOST_SHARED_VALUES / X.shape[1] ** 2)
-        is_small = may_share and len(splits) <= most_folds
-        if is_small and choose_route(X, True) == "gram" and _is_partition(splits, len(Y), weights):
-            self._parts = [self._problem(test, []).moments for _, test in splits]
+        may_share = len(splits) <= most_folds and choose_route(X, True) == "gram"
+        if may_share and _is_partition(splits, len(Y), weights):
+            is_long = X.size * X.shape[1] > WORTH_THREADS
+            tests = [self._problem(test, []) for _, test in splits]
+            spread = map_in_threads if is_long else map
+            self._parts = list(spread(ElasticNetProblem.find_moments, tests))
         self.whole = self._problem(None, self._parts)
 
     def training(self, fold: int) -> ElasticNetProblem:
         return self._problem(self._splits[fold][0], self._parts[:fold] + self._parts[fold + 1 :])
 
     def squared_errors(self, fold: int, path: Path) -> Floats | None:
-        """Return each penalty's mean squared test error in O(d²), or None if it needs the rows."""
-        if not self._parts:
+        """Return each penalty's mean squared test error in O(d²), or None if the rows serve better."""
+        if not self._parts or len(self._splits[fold][1]) < self.whole.width:
             return None
         gram, cross, squares, weight, shift, offsets = self._parts[fold]
         width, values, means = len(gram), path.values, shift + offsets

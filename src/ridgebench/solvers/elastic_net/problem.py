@@ -90,6 +90,10 @@ class ElasticNetProblem:
 
     @cached_property
     def moments(self) -> Moments:
+        return self.find_moments()
+
+    def find_moments(self) -> Moments:
+        """Unlike the cached property, whose lock they would share, this lets folds run together."""
         if self._count * self.width <= BLOCK_VALUES:  # as a fold often is
             rows = np.hstack([dense(self._own_rows()), self._Y])
             return moments_of(rows, self._weights, self._intercept, self.width)

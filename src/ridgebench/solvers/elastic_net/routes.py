@@ -17,6 +17,8 @@ CHEAP_FACTOR = 160
 # Folds share their moments if there are at most this many, which hold at most this many values:
 # a training set adds up all the Gram matrices but one.
 MOST_SHARED_FOLDS, MOST_SHARED_VALUES = 32, 2**26
+# From this many multiplications on, the folds' moments repay starting threads.
+WORTH_THREADS = 2**26
 
 
 def choose_route(X: Matrix, many_fits: bool) -> str:

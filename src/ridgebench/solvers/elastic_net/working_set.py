@@ -50,6 +50,8 @@ class WorkingSet:
         self._gram, self._cross = np.empty((0, 0)), np.empty(0)
         self._exact = GramSolver(0)
         self._exact_up_to = ALWAYS_EXACT
+        # A larger set is solved exactly too, up to this size with so many non-zero coefficients.
+        self._thin = 4 * ALWAYS_EXACT, ALWAYS_EXACT // 2
         self._descent_is_slow = False
 
     def follow(self, l1s: Floats, l2s: Floats) -> Solutions:
@@ -60,6 +62,7 @@ class WorkingSet:
     def _follow(self, l1s: Floats, l2s: Floats, advance: Callable[[int], None]) -> Solutions:
         if len(l1s) > 1 and not self._design.is_sparse:  # many penalties repay a Gram matrix
             self._exact_up_to = min(max(4 * len(self._y), 1024), LARGEST_GRAM)
+            self._thin = LARGEST_GRAM, max(3 * len(self._y) // 2, ALWAYS_EXACT // 2)
         path = Solutions.empty(self._columns.indices, len(l1s))
         values: list[Floats] = []
         magnitudes = self._magnitudes(self._beta[None])[0]
@@ -92,7 +95,7 @@ class WorkingSet:
 
     def _is_exact(self) -> bool:
         size = len(self._columns)
-        is_thin = size <= 4 * ALWAYS_EXACT and np.count_nonzero(self._beta) <= ALWAYS_EXACT // 2
+        is_thin = size <= self._thin[0] and np.count_nonzero(self._beta) <= self._thin[1]
         return bool(size <= self._exact_up_to or is_thin)
 
     def _magnitudes(self, coefficients: Floats) -> Floats:

@@ -124,15 +124,9 @@ class GlmProblem:
     @with_quiet_blas
     def path(self, alphas: Floats, l1_ratio: float) -> Path:
         """Solve each alpha. The `gaps` are each fit's optimality, as in `Fit`."""
-        if self.takes_newton_steps(alphas, l1_ratio):
-            return self._as_path(self._fits(alphas, l1_ratio))
-        return self._elastic_net_path(alphas, l1_ratio)
-
-    def takes_newton_steps(self, alphas: Floats, l1_ratio: float) -> bool:
-        """Tell whether this path is solved here, and not by the plain elastic net's solver."""
-        if not self._is_elastic_net:
-            return True
-        return routes.is_wide_gaussian(self.X) and self._suits_float32(alphas * l1_ratio)
+        if self._is_elastic_net:
+            return self._elastic_net_path(alphas, l1_ratio)
+        return self._as_path(self._fits(alphas, l1_ratio))
 
     @with_quiet_blas
     def approximate_leave_one_out(self, alphas: Floats, l1_ratio: float) -> tuple[Path, Floats]:
@@ -160,17 +154,13 @@ class GlmProblem:
             path = path._replace(gaps=np.maximum(path.gaps, worst), converged=False)
         return path, scores
 
-    def _suits_float32(self, l1s: Floats) -> bool:
-        model, _, gradient = self._start
-        shape = len(self.rows), model.columns.scale
-        return routes.suits_float32(*shape, l1s, model.entry_l1(gradient), self.tol)
-
     def _fits(self, alphas: Floats, l1_ratio: float) -> list[Fit]:
         (model, start, gradient), order = self._start, np.argsort(-alphas, kind="stable")
         l1s, first_l1 = alphas[order] * l1_ratio, model.entry_l1(gradient)
         is_start = (l1s > first_l1 * (1 - 1e-12)) | (start.optimality == np.inf)
         fits = [start._replace(alpha=alpha) for alpha in alphas[order][is_start]]
-        model.columns.store_as(np.float32 if self._suits_float32(l1s) else np.float64)
+        rounds = routes.suits_float32(len(self.rows), model.columns.scale, l1s, first_l1, self.tol)
+        model.columns.store_as(np.float32 if rounds else np.float64)
         follower = Follower(model, l1_ratio, self.tol, self.max_iter, exact=len(alphas) == 1)
         with np.errstate(all="ignore"):  # a trial step may overflow, and is then shortened
             fits += follower.follow(alphas[order][~is_start], start, gradient)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ridgebench.arrays import Floats, Matrix
+from ridgebench.arrays import Floats
 
 # The most unknowns whose Hessian is formed: with a copy and its factor it takes 400 MB.
 LARGEST_HESSIAN = 4096
@@ -30,15 +30,8 @@ LONG_STEP = 1e-4
 MOST_ROUGH_STEPS = 8
 # Leave-one-out solves its doubtful rows again at the penalties within this ratio of the best one.
 CONTENDING_RATIO = 1.25
-# The plain Gaussian model goes to solvers/elastic_net, but for dense float32 paths of more columns
-# than this. There its Gram matrix or its duality gap costs more than these Newton steps.
-_WIDE_GAUSSIAN = 1000
 # Smaller data is not worth compiling the loops for float32.
 _LARGE_DATA = 2**18
-
-
-def is_wide_gaussian(X: Matrix) -> bool:
-    return isinstance(X, np.ndarray) and X.shape[1] > _WIDE_GAUSSIAN
 
 
 def suits_float32(rows: int, scale: Floats, l1s: Floats, first_l1: float, tol: float) -> bool:
