@@ -48,7 +48,7 @@ class Folds:
         return self._problem(self._splits[fold][0], self._parts[:fold] + self._parts[fold + 1 :])
 
     def squared_errors(self, fold: int, path: Path) -> Floats | None:
-        """Return each penalty's mean squared test error in O(d²), or None if the rows serve better."""
+        """Return each penalty's mean squared test error in O(d²), or None to use the rows."""
         if not self._parts or len(self._splits[fold][1]) < self.whole.width:
             return None
         gram, cross, squares, weight, shift, offsets = self._parts[fold]

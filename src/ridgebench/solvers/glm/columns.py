@@ -135,7 +135,7 @@ def products(rows: Rows, place: tuple[Indices, Indices], slopes: Floats) -> Floa
         if len(rows.columns):
             result[j] = row_dot(rows, place[0][j], slopes, place[1][j])
         else:
-            result[j] = own_dot(
+            result[j] = _own_dot(
                 rounded[place[1][j] * rows.width :][: rows.width],
                 rows.values[rows.bounds[place[0][j]] :],
             )
@@ -143,7 +143,7 @@ def products(rows: Rows, place: tuple[Indices, Indices], slopes: Floats) -> Floa
 
 
 @inlined
-def own_dot(first: Floats, second: Floats) -> float:
+def _own_dot(first: Floats, second: Floats) -> float:
     """Return the inner product in the arrays' own precision, which is faster for float32."""
     total = first.dtype.type(0)
     for i in range(len(first)):

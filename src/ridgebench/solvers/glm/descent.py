@@ -1,22 +1,16 @@
 """Minimise a quadratic model plus the penalty: by block coordinate descent, and exact solves."""
 
-import math
-
 import numpy as np
 
 from ridgebench.arrays import Floats, Indices
-from ridgebench.runtime.compiled import add_scaled, compiled, dot, inlined
+from ridgebench.runtime.compiled import add_scaled, compiled, dot
 from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.solvers.box import descend_in_box
-from ridgebench.solvers.glm.columns import own_dot
-from ridgebench.solvers.glm.penalty import Penalty, Support, along_step, group_end, shrink
 from ridgebench.solvers.glm.routes import sweeps_per_solve
+from ridgebench.solvers.penalty import Penalty, Support, along_step, group_end, shrink
 from ridgebench.solvers.rows import Rows, row_dot
+from ridgebench.solvers.sweeps import ROUGH, coordinate_model, sweep_hessian
 
-# Descent ends when a sweep gains this share of all before it; the next Newton step does the rest.
-_ROUGH = 1e-2
-# Longer steps slow an easy descent down, and speed up one that needs more sweeps than this.
-_PLAIN_SWEEPS, _OVER_RELAXATION = 12, 1.4
 _FEW_SWEEPS, _MOST_SWEEPS, _MOST_SOLVES = 6, 500, 20
 
 
@@ -39,13 +33,13 @@ def minimise_on_hessian(
     model = hessian, penalty, l1, l2, slopes, w
     price = sweeps_per_solve(len(w), int(np.count_nonzero(w)))
     patience = _FEW_SWEEPS if exact or crawls else price
-    cost, gain = _sweep_hessian(*model, patience, 0.0)
+    cost, gain = sweep_hessian(*model, patience, 0.0)
     if cost < patience and not exact:
         return cost, False
     by_descent = gain
     for _ in range(_MOST_SOLVES):
         solved = _solve_on_support(*model)
-        sweeps, rest = _sweep_hessian(*model, price, gain + solved)
+        sweeps, rest = sweep_hessian(*model, price, gain + solved)
         cost, gain = cost + price + sweeps, gain + solved + rest
         if sweeps < price and not (exact and rest > 1e-9 * gain):
             break
@@ -92,69 +86,6 @@ def _symmetric_product(lower: Floats, vector: Floats) -> Floats:
     return product
 
 
-@inlined
-def _set_up(
-    penalty: Penalty, l1: float, l2: float, j: int, w: Floats, slope: float, bend: float
-) -> tuple[float, float]:
-    """Return one unknown's curvature and z for `shrink`."""
-    ridge = l2 * penalty.ridge[j]
-    if bend + ridge <= 0:  # flat: any move downhill serves, and the line search shortens it
-        bend = max(abs(slope), l1 * penalty.lasso[j], 1e-300) / (1 + abs(w[j])) - ridge
-    return bend + ridge, bend * w[j] - slope
-
-
-@compiled
-def _sweep_hessian(
-    hessian: Floats,
-    penalty: Penalty,
-    l1: float,
-    l2: float,
-    slopes: Floats,
-    w: Floats,
-    most: int,
-    earlier_gain: float,
-) -> tuple[int, float]:
-    """Descend, reading the triangle once a sweep; return the sweeps and their gain.
-
-    `later[j]` is the change in slopes[j] from the moves of the unknowns from j on.
-    """
-    size, total, sweeps, first = len(w), 0.0, 0, 0
-    bends, curvatures, z = np.zeros(size), np.empty(size), np.empty(size)
-    moves, later = np.zeros(size, hessian.dtype), np.zeros(size, hessian.dtype)
-    while first < size:  # a diagonal that bounds each group's block, after Gershgorin
-        end = group_end(penalty, first)
-        for j in range(first, end):
-            for k in range(first, end):
-                if hessian[j, j] > 0 and hessian[k, k] > 0:
-                    entry = hessian[max(j, k), min(j, k)]
-                    bends[j] += abs(entry) * math.sqrt(hessian[j, j] / hessian[k, k])
-        first = end
-    while sweeps < most:
-        check_interrupt(2.0 * size * size)
-        gain, first, sweeps = 0.0, 0, sweeps + 1
-        reach = 1.0 if sweeps <= _PLAIN_SWEEPS else _OVER_RELAXATION
-        while first < size:
-            end = group_end(penalty, first)
-            for j in range(first, end):
-                slope = slopes[j] + later[j] + own_dot(moves[:j], hessian[j])
-                curvatures[j], z[j] = _set_up(penalty, l1, l2, j, w, slope, bends[j] / reach)
-            shrink(penalty, l1 * penalty.lasso[first], first, end, curvatures, z)
-            for j in range(first, end):
-                move = z[j] - w[j]
-                if move:
-                    w[j] = z[j]
-                    moves[j] += move
-                    gain += curvatures[j] * move * move / 2
-                    add_scaled(later[: j + 1], hessian.dtype.type(move), hessian[j])
-            first = end
-        total += gain
-        if gain <= _ROUGH * (earlier_gain + total):
-            break
-    for j in range(size):
-        slopes[j] += later[j] + own_dot(moves[:j], hessian[j])
-    return sweeps, total
-
-
 @compiled
 def minimise_on_columns(
     rows: Rows,
@@ -193,7 +124,9 @@ def minimise_on_columns(
                 for entry in range(start, stop if is_coupled else start):
                     i = row_of[entry] if len(row_of) else entry - start
                     slope -= values[entry] * coupling[c, i] * shared[i]
-                curvatures[j], z[j] = _set_up(penalty, l1, l2, j, w, slope, overlap * bends[j])
+                curvatures[j], z[j] = coordinate_model(
+                    penalty, l1, l2, j, w, slope, overlap * bends[j]
+                )
             shrink(penalty, l1 * penalty.lasso[first], first, end, curvatures, z)
             for j in range(first, end):
                 c, start, stop = outputs[j], bounds[slots[j]], bounds[slots[j] + 1]
@@ -207,5 +140,5 @@ def minimise_on_columns(
                         shared[i] += coupling[c, i] * move * values[entry]
             first = end
         total += gain
-        if gain <= _ROUGH * total:
+        if gain <= ROUGH * total:
             break

@@ -15,7 +15,7 @@ from ridgebench.solvers.glm import routes
 from ridgebench.solvers.glm.losses import Gaussian, Loss
 from ridgebench.solvers.glm.newton import Fit, Model
 from ridgebench.solvers.glm.path import Follower
-from ridgebench.solvers.glm.penalty import Support
+from ridgebench.solvers.penalty import Support
 
 
 def held_out_scores(

@@ -10,8 +10,8 @@ from ridgebench.solvers.glm import routes
 from ridgebench.solvers.glm.columns import Columns, add_scores, products
 from ridgebench.solvers.glm.descent import minimise_on_columns, minimise_on_hessian
 from ridgebench.solvers.glm.losses import Gaussian, Loss, SquaredHinge
-from ridgebench.solvers.glm.penalty import Penalty, along_step, violations
 from ridgebench.solvers.losses import Point
+from ridgebench.solvers.penalty import Penalty, along_step, violations
 
 # A row far on the wrong side gets this curvature per slope; with none, the model has no bottom.
 _LEAST_CURVATURE = 1e-4
@@ -166,8 +166,9 @@ class Newton:
             candidates, place, penalty = self._candidates
             self._gradient[candidates] = gradient = products(rows, place, slopes)
             excess = violations(penalty, l1, l2, w[candidates], gradient)
-            is_near, is_old = excess >= -routes.NEAR * l1, self._is_working[candidates]
-            if (is_new := is_near & ~is_old).any() or is_due:
+            is_near, is_old = excess >= -routes.JOINS * l1, self._is_working[candidates]
+            is_new = is_near & ~is_old
+            if is_due or (excess[is_new] >= -routes.DUE * l1).any() or w[candidates[is_new]].any():
                 if l1 and not w[candidates[is_new]].any():
                     is_new &= (penalty.lasso == 0) | largest(excess, is_new, len(self.working))
                 kept = candidates[is_near & is_old] if is_due else self.working

@@ -7,7 +7,7 @@ import numpy as np
 from ridgebench.arguments.groups import rows_by_id
 from ridgebench.arguments.inputs import as_floats, as_penalty_factor
 from ridgebench.arrays import Floats, Indices
-from ridgebench.solvers.glm.penalty import Penalty
+from ridgebench.solvers.penalty import Penalty
 
 FAMILIES = ("gaussian", "binomial", "multinomial", "poisson", "cox", "squared_hinge")
 

@@ -6,7 +6,7 @@ from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.progress import progress
 from ridgebench.solvers.glm import routes
 from ridgebench.solvers.glm.newton import Fit, Model, Newton, largest
-from ridgebench.solvers.glm.penalty import violations
+from ridgebench.solvers.penalty import violations
 
 
 class Follower:

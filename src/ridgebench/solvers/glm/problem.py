@@ -21,7 +21,7 @@ from ridgebench.solvers.glm.cox import Cox
 from ridgebench.solvers.glm.leave_one_out import held_out_scores
 from ridgebench.solvers.glm.newton import Fit, Model, Newton
 from ridgebench.solvers.glm.path import Follower
-from ridgebench.solvers.glm.penalty import Penalty
+from ridgebench.solvers.penalty import Penalty
 
 TOL, MAX_ITER = 1e-7, 1000
 _LOSSES: dict[str, Any] = {

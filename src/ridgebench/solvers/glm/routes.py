@@ -20,8 +20,10 @@ LARGE_SHARE = 0.25
 STAGE_RATIO, STAGE_TOL = 0.2, 1e-3
 # At least this many coefficients may enter at once; otherwise as many as there are.
 LEAST_GROWTH = 64
-# A zero joins the Newton steps once its gradient is within this share of the L1 penalty. The same
-# share bounds how far a fit may miss its optimality conditions without an exact step as proof.
+# Once a zero's gradient is within the first share of the L1 penalty, all within the second join the
+# Newton steps. Each such batch costs a pass over the working columns, however small it is.
+DUE, JOINS = 0.01, 0.06
+# A fit may miss its optimality conditions by this share without an exact step as proof.
 NEAR = 0.03
 # After a step that gained this share of the objective, other candidates may have to join.
 LONG_STEP = 1e-4
