@@ -11,7 +11,7 @@ from ridgebench.linalg.design_shift import choose_shift, shift_sparse
 from ridgebench.linalg.matrices import ComputedRows, Rows, dense, is_truly_sparse, take_rows
 from ridgebench.linalg.products import matrix_product
 from ridgebench.linalg.symmetric import symmetric_product
-from ridgebench.runtime.threads import map_in_threads, row_blocks
+from ridgebench.runtime.threads import blas_threads_for, map_in_threads, row_blocks
 
 # Partial sums are kept until all are done, so their number bounds memory.
 _MOST_PARTIAL_SUMS = 8
@@ -19,8 +19,8 @@ _MOST_PARTIAL_SUMS = 8
 _LEAST_SPARSE_ENTRIES = 2**18
 # From this many vectors on, BLAS repays making a dense block of a well-filled sparse matrix.
 _MANY_VECTORS = 16
-# The Gram matrix of more columns than this may be too large for one call of BLAS.
-_LONG_PRODUCT_WIDTH = 4096
+# From this many columns on, a block may be the only one, or too large for one call of BLAS.
+_LONG_PRODUCT_WIDTH = 512
 # Blocks grow with the width up to this many values, so that adding their Gram matrices is cheap.
 _LARGEST_BLOCK = 2**22
 
@@ -322,7 +322,8 @@ class DesignMatrix:
 
 def _gram(block: Matrix) -> Floats:
     if isinstance(block, np.ndarray) and block.shape[1] > _LONG_PRODUCT_WIDTH:
-        return symmetric_product(block.T)
+        with blas_threads_for(block.size * block.shape[1]):
+            return symmetric_product(block.T)
     # Unlike @, dot lets other threads run even where its result is small.
     return dense(block.T.dot(block))
 

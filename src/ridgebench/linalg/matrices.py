@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -23,6 +24,13 @@ class ComputedRows:
 
     def __getitem__(self, rows: Rows) -> Floats:
         return self.compute(rows)
+
+
+def aligned_zeros(rows: int, columns: int, dtype: Any = float) -> Floats:
+    """Return zeros that start a cache line. Vector loads that cross two take twice as long."""
+    buffer = np.zeros(rows * columns + 16, dtype)
+    start = -buffer.ctypes.data % 64 // buffer.itemsize
+    return buffer[start : start + rows * columns].reshape(rows, columns)
 
 
 def dense(matrix: Matrix) -> Floats:

@@ -9,17 +9,17 @@ from scipy import sparse
 
 from ridgebench.estimators import Ridge
 from ridgebench.learner import RLS
-from ridgebench.solvers.ridge import LOOP, KernelRidge, LinearRidge
+from ridgebench.solvers.ridge import LOOP, KernelRidge, LinearRidge, band
 from tests import oracles
 
 ROWS, FOLD, GRID = 8, np.array([1, 4, 5]), np.array([0.5, 3.0])
 generator = np.random.default_rng(0)
 WIDE, Y = generator.normal(size=(ROWS, 12)) + 9, generator.normal(size=(ROWS, 2))
 WEIGHTS = generator.uniform(0.5, 2, ROWS)
-KERNEL_ROUTES = ["cholesky", "eigen", "tridiagonal", "low_rank"]
+KERNEL_ROUTES = ["cholesky", "eigen", "band", "low_rank"]
 ROUTES = [
     *(("tall", name) for name in ("cholesky", "svd")),
-    *(("wide", name) for name in ("dual_cholesky", "dual_eigen", "dual_tridiagonal", "svd")),
+    *(("wide", name) for name in ("dual_cholesky", "dual_eigen", "dual_band", "svd")),
     ("wide", "low_rank"),
     *(("kernel", name) for name in KERNEL_ROUTES),
 ]
@@ -54,7 +54,7 @@ def test_each_route_equals_refitting(kind, name, intercept):
         (LinearRidge, WIDE[:, :3], "cholesky", "svd"),
         (LinearRidge, WIDE, "dual_cholesky", "dual_eigen"),
         (KernelRidge, WIDE @ WIDE.T, "cholesky", "eigen"),
-        (KernelRidge, np.eye(450) + 1, "cholesky", "tridiagonal"),
+        (KernelRidge, np.eye(450) + 1, "cholesky", "band"),
     ],
 )
 def test_the_route_follows_the_request_and_not_earlier_calls(make, points, for_one, for_many):
@@ -88,3 +88,20 @@ def test_a_loop_over_solve_shares_one_decomposition(monkeypatch):
     learner.solve(3.0)
     assert learner.solver_ == "eigen"
     assert_array_equal(pickle.loads(pickle.dumps(learner)).holdout(FOLD), learner.holdout(FOLD))
+
+
+@pytest.mark.parametrize("width", [1, 5, 32])
+def test_bands_of_any_width_equal_cholesky(monkeypatch, width):
+    monkeypatch.setattr(band, "WIDE_BAND_ROWS", 0)
+    monkeypatch.setattr(band, "WIDE_BAND", width)
+    rng = np.random.default_rng(0)
+    X, labels, grid = rng.normal(size=(700, 9)), rng.normal(size=(700, 2)), np.logspace(-4, 4, 5)
+    # The large fold is solved by conjugate gradients where they converge in time.
+    folds, results = [np.arange(3), np.arange(50, 400)], []
+    for name in ("band", "cholesky"):
+        problem = KernelRidge(np.exp(X @ X.T / 9), labels, np.arange(700) % 3 + 1.0, True)
+        problem.forced_solver = name
+        held_out = problem.hold_out(folds, grid), problem.hold_out(folds, grid[1:2])
+        results.append([problem.leave_one_out(grid), *held_out[0], *held_out[1], *problem.solve(1)])
+    for ours, theirs in zip(*results, strict=True):
+        assert_allclose(ours, theirs, atol=1e-7)

@@ -9,7 +9,7 @@ from scipy import sparse
 from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.design_shift import choose_shift
-from ridgebench.linalg.matrices import dense
+from ridgebench.linalg.matrices import aligned_zeros, dense
 from ridgebench.linalg.products import matrix_product
 from ridgebench.runtime.compiled import add_scaled, compiled, inlined
 from ridgebench.runtime.threads import map_in_threads, row_blocks
@@ -48,7 +48,7 @@ class Columns:
             self._empty(dtype)
 
     def _empty(self, dtype: type) -> None:
-        self.stored = np.empty((len(self.scale), self.count), dtype)
+        self.stored = aligned_zeros(len(self.scale), self.count, dtype)
         self.rows, self.slots = as_rows(self.stored), np.full(len(self.scale), -1)
         self.stored[0], self.slots[-1], self._rounded = 1.0, 0, None
         if dtype == np.float32 and self._design.shift.any():

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ridgebench.arrays import Floats, Indices
+from ridgebench.linalg.matrices import aligned_zeros
 from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.solvers.glm import routes
 from ridgebench.solvers.glm.columns import Columns, add_scores, products
@@ -189,8 +190,8 @@ class Newton:
         if self.route == "hessian" and size > known:
             if size > len(self._hessian):
                 corner = self._hessian[:known, :known]
-                room = max(min(2 * size, routes.LARGEST_HESSIAN), size)
-                self._hessian = np.zeros((room, room), self.columns.stored.dtype)
+                room = min(size // 8 * 16 + 16, routes.LARGEST_HESSIAN)
+                self._hessian = aligned_zeros(room, room, self.columns.stored.dtype)
                 self._hessian[:known, :known] = corner
             self._hessian[known:size, :size] = 0.0
             self.columns.fill_hessian(self._curvature, self.working, known, self._hessian)

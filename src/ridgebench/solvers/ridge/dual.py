@@ -18,10 +18,10 @@ from ridgebench.solvers.ridge.residuals import Residuals
 from ridgebench.solvers.ridge.route import Model, Request, Route
 from ridgebench.solvers.ridge.spectral import Spectral
 from ridgebench.solvers.ridge.thresholds import (
+    BAND_ROWS,
     GRADED_WEIGHTS,
     MANY_PENALTIES,
     SAFE_KERNEL_EIGENVALUE,
-    TRIDIAGONAL_ROWS,
 )
 
 _WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
@@ -52,10 +52,10 @@ class Dual:
         if request.penalties >= MANY_PENALTIES and not self._is_graded:
             shortfall = safe_share * self.trace - penalty
             if shortfall < 0 or shortfall < self._smallest_eigenvalue:
-                if count < TRIDIAGONAL_ROWS or request.wants_eigenvectors:
+                if count < BAND_ROWS or request.wants_eigenvectors:
                     return "eigen"
-                if self.tridiagonal.is_positive_at(penalty):
-                    return "tridiagonal"
+                if self.band.is_positive_at(penalty):
+                    return "band"
         # Cholesky is judged at a unit diagonal, where the trace is the number of rows.
         if penalty > safe_share * count * self.diagonal.max():
             return "cholesky" if self.cholesky.is_positive_at(penalty) else None
@@ -63,14 +63,14 @@ class Dual:
         return "cholesky" if is_safe and not zero_rows(self.K).any() else None
 
     def route(self, name: str) -> "DualRoute":
-        """Return the route "cholesky", "tridiagonal" or "eigen"."""
+        """Return the route "cholesky", "band" or "eigen"."""
         return DualRoute(name, getattr(self, name), self)
 
     @cached_property
-    def tridiagonal(self) -> Inverse:
-        from ridgebench.solvers.ridge.tridiagonal import TridiagonalInverse  # loads numba
+    def band(self) -> Inverse:
+        from ridgebench.solvers.ridge.band import BandInverse  # loads numba
 
-        return TridiagonalInverse(*self._centred(sign=1))
+        return BandInverse(*self._centred(sign=1))
 
     @cached_property
     def eigen(self) -> Residuals:

@@ -4,8 +4,11 @@
 
 # From this many penalties on, one decomposition costs less than a Cholesky factor for each.
 MANY_PENALTIES = 4
-# On fewer rows, a tridiagonal form saves less than loading its compiled loops costs.
-TRIDIAGONAL_ROWS = 450
+# On fewer rows, a band form saves less than loading its compiled loops costs.
+BAND_ROWS = 450
+# The band is tridiagonal while the kernel stays in cache, since finding that reads it once a row.
+# From this many rows on it has this many sub-diagonals, and matrix products do all the work.
+WIDE_BAND_ROWS, WIDE_BAND = 3200, 32
 # Conjugate gradients on a fold are tried only if this many steps cost less than its system.
 FEWEST_FOLD_STEPS = 30
 
