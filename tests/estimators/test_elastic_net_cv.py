@@ -159,14 +159,12 @@ def test_mistakes_name_the_argument(name, value):
 
 
 @pytest.mark.parametrize("shape", [(210, 2100), (560, 1010)], ids=str)
-def test_folds_of_many_dense_columns_match_the_exact_solver(shape):
+def test_folds_of_many_dense_columns_match_single_fits(shape):
     rng = np.random.default_rng(0)
     X, weights = rng.normal(size=shape) + 5, rng.integers(1, 4, shape[0])
     y = X[:, :5].sum(axis=1) + rng.normal(size=shape[0])
-    quick, exact = (
-        LassoCV(alphas=np.geomspace(1, 0.05, 12), cv=3, tol=tol).fit(X, y, weights)
-        for tol in (1e-8, 1e-10)
-    )
-    assert not np.array_equal(quick.mse_path_, exact.mse_path_)  # two solvers did run
-    assert quick.mse_path_ == pytest.approx(exact.mse_path_, rel=1e-3)
-    assert quick.coef_ == pytest.approx(exact.coef_, abs=1e-6)
+    model = LassoCV(alphas=np.geomspace(1, 0.05, 12), cv=3).fit(X, y, weights)
+    for fold, (train, test) in enumerate(ms.KFold(3).split(X)):
+        single = Lasso(0.05, tol=1e-12).fit(X[train], y[train], weights[train])
+        error = np.average((single.predict(X[test]) - y[test]) ** 2, weights=weights[test])
+        assert model.mse_path_[-1, fold] == pytest.approx(error, rel=1e-8)

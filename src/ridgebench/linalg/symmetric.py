@@ -89,6 +89,14 @@ def _eliminate(rest: Floats, width: int, stride: int) -> bool:
     return True
 
 
+def smallest_eigenvalue(factor: Floats | None) -> float:
+    """Estimate it from the lower Cholesky factor at unit diagonal; 0 where there is none."""
+    if factor is None:
+        return 0.0
+    # LAPACK's estimate starts from a constant vector, and so can miss two equal rows.
+    return min(lapack.dpocon(factor, 1.0, "L")[0], factor.diagonal().min() ** 2)
+
+
 def pivoted_cholesky(matrix: Floats, tolerance: float) -> tuple[Floats, Indices]:
     """Return an upper triangular R and an order with RᵀR = matrix[order][:, order].
 

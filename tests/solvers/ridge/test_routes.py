@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ridgebench.estimators import Ridge
 from ridgebench.learner import RLS
-from ridgebench.solvers.ridge import LOOP, KernelRidge, LinearRidge, band
+from ridgebench.solvers.ridge import LOOP, KernelRidge, LinearRidge, band, basis
 from tests import oracles
 
 ROWS, FOLD, GRID = 8, np.array([1, 4, 5]), np.array([0.5, 3.0])
@@ -105,3 +105,21 @@ def test_bands_of_any_width_equal_cholesky(monkeypatch, width):
         results.append([problem.leave_one_out(grid), *held_out[0], *held_out[1], *problem.solve(1)])
     for ours, theirs in zip(*results, strict=True):
         assert_allclose(ours, theirs, atol=1e-7)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("weights", [None, np.logspace(-3, 3, 400)], ids=["plain", "weighted"])
+def test_two_gram_matrices_equal_reflections(monkeypatch, weights, intercept):
+    rng = np.random.default_rng(0)
+    X = (rng.normal(size=(400, 1)) + 1e-4 * rng.normal(size=(400, 6))) * np.logspace(-3, 3, 6)
+    labels, grid = X @ (1 / X.std(axis=0))[:, None] + rng.normal(size=(400, 1)), np.array([1e-9, 1])
+
+    def results():
+        problem = LinearRidge(X, labels, weights, intercept)
+        return problem.leave_one_out(grid), *problem.hold_out([FOLD], grid), *problem.solve(0.0)
+
+    by_reflections = results()
+    monkeypatch.setattr(basis, "TWO_GRAMS_VALUES", 0)
+    monkeypatch.delattr(basis, "_from_reflections")
+    for ours, theirs in zip(results(), by_reflections, strict=True):
+        assert_allclose(ours, theirs, rtol=1e-8, atol=1e-9)

@@ -9,11 +9,23 @@ from scipy.linalg import lapack
 
 from ridgebench.arrays import EPSILON, Floats, Indices
 from ridgebench.linalg.design import DesignMatrix
-from ridgebench.linalg.symmetric import pivoted_cholesky, symmetric_product
+from ridgebench.linalg.panels import triangular_inverse
+from ridgebench.linalg.symmetric import (
+    call_lapack,
+    cholesky,
+    pivoted_cholesky,
+    smallest_eigenvalue,
+    symmetric_product,
+)
 from ridgebench.runtime.memory import fits_in_memory
 from ridgebench.runtime.progress import tracked
-from ridgebench.runtime.threads import blas_threads_for
-from ridgebench.solvers.ridge.thresholds import LARGEST_NOISE, SAFE_CONDITION
+from ridgebench.runtime.threads import blas_threads_for, map_in_threads
+from ridgebench.solvers.ridge.thresholds import (
+    CLEAR_GAP,
+    LARGEST_NOISE,
+    SAFE_CONDITION,
+    TWO_GRAMS_VALUES,
+)
 
 
 class Basis(NamedTuple):
@@ -69,7 +81,9 @@ def orthonormalise(
 
     A direction is left out where it is no larger than the rounding of the columns to `precision`.
     """
-    factors = None if gram is None else _from_gram(design, gram, precision)
+    factors = None
+    if gram is not None:
+        factors = _from_gram(design, gram, precision) or _from_two_grams(design, gram, precision)
     return factors or _from_reflections(design, precision)
 
 
@@ -117,6 +131,39 @@ def _from_gram(design: DesignMatrix, gram: Floats, precision: float | Floats) ->
         if np.linalg.norm(design.times(null)) > allowed:
             return None
     return Factors(Basis(design, transform, noise), coordinates)
+
+
+def _from_two_grams(
+    design: DesignMatrix, gram: Floats, precision: float | Floats
+) -> Factors | None:
+    """Cholesky QR twice (Yamamoto and others, 2015), for independent but ill-conditioned columns.
+
+    The first factor leaves columns so nearly orthonormal that their Gram matrix loses nothing.
+    Both are taken from the last column backwards, which keeps a constant column apart.
+    """
+    size, norms = design.count * design.width, np.sqrt(gram.diagonal())
+    if size < TWO_GRAMS_VALUES or not (
+        design.is_in_memory and norms.all() and fits_in_memory(size)
+    ):
+        return None
+    factor = cholesky((gram / norms / norms[:, None])[::-1, ::-1])
+    least, rounding = smallest_eigenvalue(factor), column_rounding(design, norms, precision)
+    errors = max(EPSILON, (rounding / norms[: len(rounding)]).max() ** 2) * design.width
+    if factor is None or least < CLEAR_GAP * errors:
+        return None
+    first = np.ascontiguousarray(factor.T[::-1, ::-1] * norms)
+    stored = np.empty((design.count, design.width))
+
+    def divide(rows: slice) -> None:
+        stored[rows] = design.rows(rows)
+        shape, block = stored[rows].T.shape, (stored[rows], design.width)
+        call_lapack("dtrsm", *"LUNN", *shape, 1.0, first, design.width, *block)
+
+    map_in_threads(divide, design.blocks, "Rows")
+    nearly = DesignMatrix(stored)
+    second = np.linalg.cholesky(nearly.gram()[::-1, ::-1]).T[::-1, ::-1]
+    basis = Basis(nearly, triangular_inverse(second), 100 * EPSILON / math.sqrt(least))
+    return Factors(basis, second @ first)
 
 
 def _householder(design: DesignMatrix) -> tuple[Floats | None, Floats]:

@@ -14,7 +14,7 @@ from ridgebench.arrays import Floats, Indices
 from ridgebench.linalg.matrices import squared_row_norms
 from ridgebench.linalg.panels import triangular_inverse
 from ridgebench.linalg.products import matrix_product
-from ridgebench.linalg.symmetric import cholesky, symmetric_product
+from ridgebench.linalg.symmetric import cholesky, smallest_eigenvalue, symmetric_product
 from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import blas_threads_for
 from ridgebench.solvers.ridge.latest import remembers_latest
@@ -119,14 +119,6 @@ class CholeskyInverse(Inverse):
         constant = self._scales(penalty) * self._sqrt_weights
         direction = blas.dtrsv(self._factor(penalty), constant, lower=True)
         return direction / blas.dnrm2(direction)
-
-
-def smallest_eigenvalue(factor: Floats | None) -> float:
-    """Estimate it from the lower Cholesky factor at unit diagonal; 0 where there is none."""
-    if factor is None:
-        return 0.0
-    # LAPACK's estimate starts from a constant vector, and so can miss two equal rows.
-    return min(lapack.dpocon(factor, 1.0, "L")[0], factor.diagonal().min() ** 2)
 
 
 def without_direction(columns: Floats, unit: Floats | None) -> Floats:

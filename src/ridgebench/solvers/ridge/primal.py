@@ -10,7 +10,7 @@ from ridgebench.arrays import EPSILON, Floats, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.panels import triangular_inverse
 from ridgebench.linalg.products import matrix_product
-from ridgebench.linalg.symmetric import cholesky
+from ridgebench.linalg.symmetric import cholesky, smallest_eigenvalue
 from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.threads import blas_threads_for
 from ridgebench.solvers.ridge.basis import (
@@ -20,7 +20,6 @@ from ridgebench.solvers.ridge.basis import (
     orthonormalise,
     singular_triplets,
 )
-from ridgebench.solvers.ridge.inverses import smallest_eigenvalue
 from ridgebench.solvers.ridge.latest import remembers_latest
 from ridgebench.solvers.ridge.route import Model, Route
 from ridgebench.solvers.ridge.spectral import Spectral

@@ -9,6 +9,8 @@ BAND_ROWS = 450
 # The band is tridiagonal while the kernel stays in cache, since finding that reads it once a row.
 # From this many rows on it has this many sub-diagonals, and matrix products do all the work.
 WIDE_BAND_ROWS, WIDE_BAND = 3200, 32
+# From this many values on, two Gram matrices take a third of the time of Householder's QR.
+TWO_GRAMS_VALUES = 2**19
 # Conjugate gradients on a fold are tried only if this many steps cost less than its system.
 FEWEST_FOLD_STEPS = 30
 
