@@ -155,6 +155,8 @@ class Classifier(ClassifierMixin, Estimator):
         self, codes: Indices, sample_weight: Floats | None, rows: Indices | slice = slice(None)
     ) -> Floats:
         """Return a weight a class. "balanced" evens out the classes within `rows`."""
+        if self.class_weight is None:  # scikit-learn would import its preprocessing for this
+            return np.ones(len(self.classes_))
         if self.class_weight == "balanced":
             weights = None if sample_weight is None else sample_weight[rows]
             totals = np.bincount(codes[rows], weights, len(self.classes_))

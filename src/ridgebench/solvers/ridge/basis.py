@@ -142,9 +142,8 @@ def _from_two_grams(
     Both are taken from the last column backwards, which keeps a constant column apart.
     """
     size, norms = design.count * design.width, np.sqrt(gram.diagonal())
-    if size < TWO_GRAMS_VALUES or not (
-        design.is_in_memory and norms.all() and fits_in_memory(size)
-    ):
+    can_store = design.is_in_memory and fits_in_memory(size)
+    if size < TWO_GRAMS_VALUES or not can_store or not norms.all():
         return None
     factor = cholesky((gram / norms / norms[:, None])[::-1, ::-1])
     least, rounding = smallest_eigenvalue(factor), column_rounding(design, norms, precision)

@@ -29,10 +29,11 @@ def parts_by_penalty(
 ) -> Iterator[tuple[float, Indices, RidgeProblem]]:
     """Yield a penalty, a block of the targets that have it, and their problem."""
     penalties = np.broadcast_to(penalties, problem.Y.shape[1])
+    height = 2 * max(problem.points.shape)  # of a target's labels or coefficients, and a copy
     blocks = [
         block
         for penalty in np.unique(penalties)
-        for block in target_blocks(np.flatnonzero(penalties == penalty), 2 * len(problem.Y))
+        for block in target_blocks(np.flatnonzero(penalties == penalty), height)
     ]
     for block in tracked(blocks, "Targets") if len(blocks) > 1 else blocks:
         yield float(penalties[block[0]]), block, part_of(problem, block)
