@@ -36,8 +36,10 @@ def make_folds(cv: Any, X: Matrix, y: Any, groups: Any, *, classifier: bool) -> 
     trains = {}
     for split in model_selection.check_cv(cv).split(X, y, groups):
         train, test = (_as_rows(side, rows) for side in split)
-        _require_apart(train, test, groups)
-        if (np.bincount(np.concatenate([train, test]), minlength=rows) != 1).any():
+        is_partition = (np.bincount(np.concatenate([train, test]), minlength=rows) == 1).all()
+        if groups is not None or not is_partition:
+            _require_apart(train, test, groups)
+        if not is_partition:
             trains[len(tests)] = train
         tests.append(test)
     if not tests:

@@ -20,15 +20,17 @@ _REDUCTION_PANEL, _PRODUCT_PANEL = 32, 128
 def reduce_to_band(matrix: Floats, width: int) -> tuple[Floats, Floats]:
     """Return B and Q in Fortran order, with `matrix` = Q·B·Qᵀ. B has `width` sub-diagonals.
 
-    Row k of the first result is B's k-th sub-diagonal, as LAPACK's `dpbtrf` wants it.
+    Row k of the first result is B's k-th sub-diagonal, as LAPACK's `dpbtrf` wants it. Q takes the
+    place of a `matrix` in C order.
     """
-    size, A = len(matrix), np.array(matrix.T, order="F")
+    size, A = len(matrix), np.asfortranarray(matrix.T)
     band, scalars = np.zeros((width + 1, size), order="F"), np.zeros(size)
     with blas_threads_for(3 * size**3):
         off = _to_tridiagonal(A, scalars) if width == 1 else _to_band(A, width, scalars)
         for k in range(min(width + 1, size)):
             band[k, : size - k] = off if k == 1 else A.diagonal(-k)
-        return band, _product_of_reflectors(A, width, scalars)
+        _multiply_reflectors(A, width, scalars)
+    return band, A
 
 
 def _to_tridiagonal(A: Floats, scalars: Floats) -> Floats:
@@ -66,18 +68,19 @@ def _to_band(A: Floats, width: int, scalars: Floats) -> Floats:
     return A.diagonal(-1)
 
 
-def _product_of_reflectors(A: Floats, offset: int, scalars: Floats) -> Floats:
-    """Multiply out the reflectors that start `offset` rows below A's diagonal."""
-    size, Q = len(A), np.eye(len(A), order="F")
+def _multiply_reflectors(A: Floats, offset: int, scalars: Floats) -> None:
+    """Overwrite A with the product of the reflectors that start `offset` below its diagonal."""
+    size = len(A)
     T, work = np.empty((_PRODUCT_PANEL, _PRODUCT_PANEL)), np.empty((_PRODUCT_PANEL, size))
     for start in reversed(range(0, size - offset, _PRODUCT_PANEL)):
         check_interrupt()
         first, rows = start + offset, size - start - offset
-        count, V = min(_PRODUCT_PANEL, rows), (A[first:, start:], size)
+        count = min(_PRODUCT_PANEL, rows)
+        V, corner = (A[first:, start : start + count].copy("F"), rows), (A[first:, first:], size)
+        A[:, first : first + count] = np.eye(count, size, first).T
         call_lapack("dlarft", "F", "C", rows, count, *V, scalars[start:], T, len(T))
-        corner = Q[first:, first:], size
         call_lapack("dlarfb", *"LNFC", rows, rows, count, *V, T, len(T), *corner, work, size)
-    return Q
+    A[:, :offset] = np.eye(size, min(offset, size))
 
 
 def triangular_inverse(factor: Floats) -> Floats:

@@ -7,12 +7,14 @@ import numpy as np
 
 from ridgebench.arrays import Floats, Matrix
 from ridgebench.runtime.compiled import add_scaled, compiled, dot
-from ridgebench.runtime.threads import map_in_threads
+from ridgebench.runtime.threads import map_in_threads, row_blocks
 
 _FEW = 8
 _LARGE = 2**18
 # This many columns of the result stay in the fastest cache.
 _TILE = 512
+# With no more columns than that, threads share out parts of this many values.
+_TALL_PART = 2**19
 
 
 def thin_product(vectors: Floats, X: Matrix) -> Floats:
@@ -25,6 +27,9 @@ def thin_product(vectors: Floats, X: Matrix) -> Floats:
     by_rows = X.flags.c_contiguous
     matrix = X.view() if by_rows else X.T
     matrix.flags.writeable = False  # one compilation, whether or not the caller's array is
+    if by_rows and X.shape[1] <= _TILE and X.size > 2 * _TALL_PART:
+        parts = row_blocks(*X.shape, least=_TALL_PART // X.shape[1])
+        return np.sum(map_in_threads(lambda p: thin_product(vectors[:, p], X[p]), parts), axis=0)
     multiply = _add_rows if by_rows else _dot_columns
     starts = range(0, X.shape[1], _TILE)
     map_in_threads(lambda start: multiply(vectors, matrix, start, out), starts)

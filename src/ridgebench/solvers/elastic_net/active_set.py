@@ -13,7 +13,7 @@ import math
 import numpy as np
 
 from ridgebench.arrays import EPSILON, Floats, Indices
-from ridgebench.runtime.compiled import add_scaled, compiled, internal
+from ridgebench.runtime.compiled import add_scaled, compiled, inlined
 from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.solvers.elastic_net import cholesky
 from ridgebench.solvers.elastic_net.optimality import duality_gap, magnitude
@@ -132,7 +132,7 @@ def follow_exactly(
     return size
 
 
-@internal
+@inlined
 def _admit(
     gram: Floats, l2: float, j: int, factor: Floats, members: Indices, size: int, work: Floats
 ) -> float:
@@ -143,7 +143,7 @@ def _admit(
     return cholesky.append(factor, size, work, gram[j, j] + l2)
 
 
-@internal
+@inlined
 def _admit_worst_violators(
     gram: Floats,
     l2: float,
@@ -170,7 +170,7 @@ def _admit_worst_violators(
     return admitted
 
 
-@internal
+@inlined
 def _settle(
     cross: Floats,
     l1: float,
@@ -196,7 +196,7 @@ def _settle(
             members[i], signs[i] = members[i + 1], signs[i + 1]
 
 
-@internal
+@inlined
 def _find_neg_gradient(
     gram: Floats,
     cross: Floats,

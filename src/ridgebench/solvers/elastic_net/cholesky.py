@@ -8,10 +8,10 @@ import math
 from numba import uintp
 
 from ridgebench.arrays import EPSILON, Floats
-from ridgebench.runtime.compiled import internal
+from ridgebench.runtime.compiled import inlined
 
 
-@internal
+@inlined
 def append(factor: Floats, size: int, column: Floats, diagonal: float) -> float:
     """Add a column of RᵀR, and return the share of `diagonal` that the others do not explain.
 
@@ -27,7 +27,7 @@ def append(factor: Floats, size: int, column: Floats, diagonal: float) -> float:
     return remainder / diagonal
 
 
-@internal
+@inlined
 def remove(factor: Floats, size: int, position: int) -> None:
     """Drop a column, and restore the triangle by Givens rotations."""
     one, last = uintp(1), uintp(size - 1)
@@ -43,7 +43,7 @@ def remove(factor: Floats, size: int, position: int) -> None:
             factor[i + 1, j] = cosine * lower - sine * upper
 
 
-@internal
+@inlined
 def solve(factor: Floats, size: int, vector: Floats) -> None:
     """Overwrite `vector` with (RᵀR)⁻¹·vector."""
     _solve_transposed(factor, size, vector)
@@ -54,7 +54,7 @@ def solve(factor: Floats, size: int, vector: Floats) -> None:
         vector[i] = (vector[i] - total) / factor[i, i]
 
 
-@internal
+@inlined
 def _solve_transposed(factor: Floats, size: int, vector: Floats) -> None:
     for i in range(size):
         value = vector[i] = vector[i] / factor[i, i]

@@ -32,7 +32,10 @@ _TILE = 128
 
 
 class BandInverse(Inverse):
-    """`constant` is the unit vector of an intercept, an eigenvector of K that M removes."""
+    """`constant` is the unit vector of an intercept, an eigenvector of K that M removes.
+
+    K is overwritten.
+    """
 
     def __init__(self, K: Floats, constant: Floats | None) -> None:
         self._band, Q = reduce_to_band(K, WIDE_BAND if len(K) >= WIDE_BAND_ROWS else 1)
@@ -178,15 +181,15 @@ def _substitute(steps: Floats, columns: Floats, Z: Floats) -> Floats:
     norms, rest = np.zeros(size), np.empty(size)
     for j in range(len(columns)):
         place = j % len(Z)
-        for i in range(size):
+        for i in range(size if width > 2 else 0):
             rest[i] = columns[j, i]
         for k in range(2, min(width, j + 1), 8):
             _subtract_eight(rest, steps, j, k, Z, place - k)
+        scale, coupling = steps[j, 0], steps[j, 1]
         for i in range(size):
-            rest[i] = steps[j, 0] * (rest[i] - steps[j, 1] * Z[place - 1, i])
-        for i in range(size):
-            Z[place, i] = rest[i]
-            norms[i] += rest[i] * rest[i]
+            value = rest[i] if width > 2 else columns[j, i]
+            Z[place, i] = value = scale * (value - coupling * Z[place - 1, i])
+            norms[i] += value * value
     return norms
 
 

@@ -87,7 +87,7 @@ class Dual:
         return self.cholesky.smallest_eigenvalue(0.0) * self.diagonal.min()
 
     def _centred(self, sign: int) -> tuple[Floats, Floats | None]:
-        """Return K weighted and, for an intercept, centred; and then the unit constant vector.
+        """Return a copy of K, weighted and for an intercept centred, and the unit constant vector.
 
         Centring makes that an eigenvector. Its eigenvalue is moved from 0 to the `sign`'s side.
         """
@@ -95,7 +95,7 @@ class Dual:
         require_memory(3.0 * len(K) ** 2, f"A grid of penalties on {len(K):,} rows", _WAY_OUT)
         self.cholesky = CholeskyInverse(K, u, self.intercept)  # frees its factors
         if not self.intercept:
-            return K * np.outer(u, u) if self._is_weighted else K, None
+            return K * np.outer(u, u) if self._is_weighted else K.copy(), None
         total = u @ u
         means = np.einsum("ij,j->i", K, u**2 / total)
         halves = means - means @ u**2 / (2 * total)

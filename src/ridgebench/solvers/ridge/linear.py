@@ -127,7 +127,9 @@ class LinearRidge(RidgeProblem):
         self, first: Indices, second: Indices, penalty: float, order_only: bool = False
     ) -> Floats:
         capped = penalty if self._bias else min(penalty, self._largest_penalty)
-        return super().leave_pair_out(first, second, capped, order_only) * (capped / penalty)
+        predictions = super().leave_pair_out(first, second, capped, order_only)
+        predictions *= capped / penalty
+        return predictions
 
     def concordance(self, penalty: float, classes: Indices, predict_pairs: Any = None) -> Floats:
         return super().concordance(min(penalty, self._largest_penalty), classes, predict_pairs)

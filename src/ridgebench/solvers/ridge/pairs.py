@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgebench.arrays import EPSILON, Floats, Indices
-from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.runtime.threads import map_in_threads, row_blocks
 from ridgebench.solvers.ridge.residuals import ResidualOperator
 from ridgebench.solvers.ridge.thresholds import SMALLEST_PIVOT, TINY_PREDICTION
 
-_BLOCK_ROWS = 256
+_BLOCK_ROWS = 64
 
 
 class _Singles(NamedTuple):
@@ -39,21 +38,26 @@ def _eliminate(entries: Floats, first: _Singles, second: _Singles) -> tuple[Floa
     )
 
 
-def pair_residuals(
-    operator: ResidualOperator, targets: Floats, first: Indices, second: Indices
+def pair_predictions(
+    operator: ResidualOperator, targets: Floats, labels: Floats, first: Indices, second: Indices
 ) -> Floats:
-    """Return both rows' held-out residuals, (2, pairs, outputs); NaN where rounding decides."""
+    """Return both rows' predictions, (2, pairs, outputs); NaN where rounding decides."""
     singles, count = _singles(operator, targets), len(targets)
-    entries = np.empty((len(first), 1))
-    block_numbers = first // _BLOCK_ROWS
-    for number in range(count // _BLOCK_ROWS + 1):
-        check_interrupt()
-        if len(pairs := np.flatnonzero(block_numbers == number)):
-            rows, row_places = _distinct(first[pairs], count)
-            columns, column_places = _distinct(second[pairs], count)
-            entries[pairs, 0] = operator.block(rows, columns)[row_places, column_places]
-    *residuals, determinants = _eliminate(entries, singles.at(first), singles.at(second))
-    return residuals / np.where(determinants < SMALLEST_PIVOT, np.nan, determinants)
+    result = np.empty((2, len(first), targets.shape[1]))
+    numbers = (first // _BLOCK_ROWS).astype(np.min_scalar_type(count // _BLOCK_ROWS))
+
+    def fill(pairs: Indices) -> None:
+        sides = first[pairs], second[pairs]
+        (rows, row_places), (columns, column_places) = (_distinct(side, count) for side in sides)
+        entries = operator.block(rows, columns)[row_places, column_places, None]
+        *residuals, determinants = _eliminate(entries, *map(singles.at, sides))
+        determinants[determinants < SMALLEST_PIVOT] = np.nan
+        for out, side, own in zip(result, sides, residuals, strict=True):
+            out[pairs] = labels[side] - own / determinants
+
+    blocks = np.split(numbers.argsort(kind="stable"), np.bincount(numbers).cumsum())
+    map_in_threads(fill, [pairs for pairs in blocks if len(pairs)], "Pairs")
+    return result
 
 
 def tiny_pair_predictions(

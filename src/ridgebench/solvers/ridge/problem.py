@@ -14,7 +14,7 @@ from ridgebench.linalg.matrices import take_rows
 from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import with_quiet_blas
-from ridgebench.solvers.ridge.pairs import concordance, pair_residuals
+from ridgebench.solvers.ridge.pairs import concordance, pair_predictions
 from ridgebench.solvers.ridge.residuals import ResidualOperator
 from ridgebench.solvers.ridge.route import Model, Request, Route
 from ridgebench.solvers.ridge.spectral import Spectral
@@ -153,10 +153,9 @@ class RidgeProblem(ABC):
 
         With `order_only`, one that is negligible beside its partner need not have any digits.
         """
-        residuals = pair_residuals(self._pair_operator(penalty), self._targets, first, second)
-        predictions = self._settle_pairs(
-            self.Y[[first, second]] - residuals, first, second, penalty, order_only
-        )
+        operator = self._pair_operator(penalty)
+        predictions = pair_predictions(operator, self._targets, self.Y, first, second)
+        predictions = self._settle_pairs(predictions, first, second, penalty, order_only)
         if len(open_pairs := np.flatnonzero(np.isnan(predictions).any(axis=(0, 2)))):
             folds = list(np.column_stack([first, second])[open_pairs])
             by_fold = np.concatenate(self.hold_out(folds, np.array([penalty])))

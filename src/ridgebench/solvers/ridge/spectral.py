@@ -76,7 +76,7 @@ class Spectral(Residuals):
         exact = self._near_span(penalty)
         result = (self.basis.rows(rows) * self._gains(penalty)) @ self.basis.rows(columns).T
         if self._base:
-            result[rows[:, None] == columns] += 1.0
+            result.flat[np.flatnonzero(rows[:, None] == columns)] += 1.0
         if len(exact.near):
             for view, own, other in ((result, rows, columns), (result.T, columns, rows)):
                 places, which = np.nonzero(own[:, None] == exact.near)
