@@ -23,6 +23,7 @@ from ridgebench.kernel.function_kernel import RESULT
 from ridgebench.kernel.precomputed_kernel import as_square_matrix, require_kernel
 from ridgebench.linalg.matrices import dense, is_truly_sparse
 from ridgebench.runtime.memory import require_memory
+from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.kernel_svm.decomposition import DualSolution, Gram, solve_dual
 from ridgebench.solvers.kernel_svm.gram import EvaluatedGram, StoredGram
 from ridgebench.solvers.kernel_svm.primal import solve_primal
@@ -123,6 +124,7 @@ class SVC(Classifier, KernelEstimator):
     n_jobs: int | None = None
     verbose: bool = False
 
+    @with_quiet_blas
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the model.
 

@@ -11,7 +11,7 @@ from ridgebench.linalg.matrices import dense, row_classes
 from ridgebench.linalg.thin_products import thin_product
 from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.runtime.memory import require_memory
-from ridgebench.runtime.threads import row_blocks
+from ridgebench.runtime.threads import row_blocks, with_quiet_blas
 from ridgebench.solvers.greedy import steps
 
 # A penalty this large leaves the offset at zero to the last digit.
@@ -37,6 +37,7 @@ class ForwardSelection:
     never made dense, and the choice is that of trying every column.
     """
 
+    @with_quiet_blas
     def __init__(
         self,
         X: Matrix,
