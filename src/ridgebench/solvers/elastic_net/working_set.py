@@ -14,6 +14,7 @@ from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.thin_products import thin_product
 from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.progress import progress
+from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.elastic_net import orthogonal
 from ridgebench.solvers.elastic_net.columns import Columns
 from ridgebench.solvers.elastic_net.descent import descend
@@ -54,6 +55,7 @@ class WorkingSet:
         self._thin = 4 * ALWAYS_EXACT, ALWAYS_EXACT // 2
         self._descent_is_slow = False
 
+    @with_quiet_blas
     def follow(self, l1s: Floats, l2s: Floats) -> Solutions:
         """Solve each penalty from the one before."""
         with progress(len(l1s), "Penalties") as advance:

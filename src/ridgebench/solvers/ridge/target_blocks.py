@@ -6,7 +6,7 @@ import numpy as np
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.progress import tracked
-from ridgebench.solvers.ridge.problem import RidgeProblem
+from ridgebench.solvers.ridge.problem import RidgeProblem, is_taken_in_blocks
 from ridgebench.solvers.ridge.route import Model
 from ridgebench.solvers.ridge.thresholds import BLOCK_LABELS, FEWEST_BLOCK_TARGETS
 
@@ -29,7 +29,8 @@ def parts_by_penalty(
 ) -> Iterator[tuple[float, Indices, RidgeProblem]]:
     """Yield a penalty, a block of the targets that have it, and their problem."""
     penalties = np.broadcast_to(penalties, problem.Y.shape[1])
-    height = 2 * max(problem.points.shape)  # of a target's labels or coefficients, and a copy
+    # A target takes its labels or coefficients, and a copy of them.
+    height = 2 * max(problem.points.shape) if is_taken_in_blocks(problem.Y) else 1
     blocks = [
         block
         for penalty in np.unique(penalties)
