@@ -143,7 +143,7 @@ def test_a_failed_iteration_is_finished_or_refused(monkeypatch):
     def too_large(*arguments, **keywords):
         raise MemoryError
 
-    monkeypatch.setattr(cg_rls, "LinearRidge", too_large)
+    monkeypatch.setattr(cg_rls, "LinearRidgeProblem", too_large)
     with pytest.raises(MemoryError, match="did not reach the optimum"):
         CGRLS(X, y, callbackfun=recorder)
 

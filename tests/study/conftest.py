@@ -1,7 +1,7 @@
 import pytest
 
 from ridgebench.study.dataset import study_dataset
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 
 
 @pytest.fixture
@@ -12,6 +12,6 @@ def read(tmp_path, monkeypatch):
 
     def read(frame, target="y", **options):
         frame.to_csv("data.csv", index=False)
-        return study_dataset(Settings("data.csv", target, **{"folds": 3} | options))
+        return study_dataset(StudySettings("data.csv", target, **{"folds": 3} | options))
 
     return read

@@ -16,7 +16,7 @@ from ridgebench.study.dataset import StudyData
 from ridgebench.study.designs import designs_of
 from ridgebench.study.metrics import METRICS, TASK_METRICS
 from ridgebench.study.scores import estimate, lead, replicates
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.validation import prepare
 from ridgebench.tables.table import Notes
 from ridgebench.tables.target import Target
@@ -50,7 +50,7 @@ def simulated(task, rows, width, weight, random):
     )
     file = Features(X, []), None, [], target, None, ("row", every), Notes(), {"first_index": 1}
     is_fresh = every >= rows
-    return StudyData(*file, None, every, is_fresh, Settings(""), task, y, is_fresh, None, None)
+    return StudyData(*file, None, every, is_fresh, StudySettings(""), task, y, is_fresh, None, None)
 
 
 def covered(data, model):

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 from ridgebench.study.dataset import study_dataset
-from ridgebench.study.settings import Settings, study_name
+from ridgebench.study.settings import StudySettings, study_name
 from ridgebench.study.spreadsheet import write_columns
 
 SIZES = [1200.5 + 7 * k for k in (0, 1, 2, 3, 9, 4, 11, 5, 8, 6, 10, 7)]
@@ -25,7 +25,7 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 def read(tmp_path):
     def read(text, /, name="data.csv", target="price", **options):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return study_dataset(Settings(str(tmp_path / name), target, **options))
+        return study_dataset(StudySettings(str(tmp_path / name), target, **options))
 
     return read
 
@@ -189,7 +189,7 @@ def test_a_mangled_file_is_read_or_refused_by_name(tmp_path_factory, edits):
     path = tmp_path_factory.getbasetemp() / "mangled.csv"
     path.write_text(text, encoding="utf-8")
     try:
-        data = study_dataset(Settings(str(path), "price"))
+        data = study_dataset(StudySettings(str(path), "price"))
     except ValueError as error:
         assert "mangled.csv" in str(error)
     else:

@@ -11,7 +11,7 @@ from ridgebench.study import tables
 from ridgebench.study.dataset import study_dataset
 from ridgebench.study.designs import designs_of
 from ridgebench.study.findings import findings
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.study import conduct
 
 RANDOM = np.random.default_rng(0)
@@ -75,7 +75,7 @@ def test_a_test_set_is_only_scored_whether_a_file_or_a_column(read):
 def test_an_svmlight_test_file_may_be_narrower(read):
     dump_svmlight_file(FRAME[["a", "b"]], FRAME.y, "train.svm", zero_based=False)
     dump_svmlight_file(FRAME[["a"]][:5], FRAME.y[:5], "test.svm", zero_based=False)
-    data = study_dataset(Settings("train.svm", test="test.svm"))
+    data = study_dataset(StudySettings("train.svm", test="test.svm"))
     assert_allclose(data.X[data.is_test], FRAME[["a", "b"]][:5] * [1, 0])
 
 

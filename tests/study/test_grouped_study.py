@@ -10,7 +10,7 @@ from ridgebench.study.dataset import study_dataset
 from ridgebench.study.designs import designs_of
 from ridgebench.study.methods import Method
 from ridgebench.study.scores import lead
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.validation import prepare, validate
 
 GROUPS = np.arange(80) // 4
@@ -21,7 +21,7 @@ def data(tmp_path_factory):
     random, path = np.random.default_rng(0), tmp_path_factory.mktemp("study") / "data.csv"
     frame = pd.DataFrame(random.normal(size=(20, 11))[GROUPS], columns=list("abcdefhijky"))
     frame.assign(g=GROUPS).to_csv(path, index=False)
-    return study_dataset(Settings(str(path), "y", "g"))
+    return study_dataset(StudySettings(str(path), "y", "g"))
 
 
 def test_inner_folds_keep_groups_whole_within_every_outer_fold(data):

@@ -14,7 +14,7 @@ from ridgebench.storage.study_model import StudyModel
 from ridgebench.study.dataset import study_dataset
 from ridgebench.study.prediction import predict_file
 from ridgebench.study.preparation import learn_encoder
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.tables.options import DataFile
 
 RANDOM = np.random.default_rng(0)
@@ -28,7 +28,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def saved_model(target="y", **options):
     """Save a model of t.csv in which every encoded column has its own weight."""
-    data = study_dataset(Settings("t.csv", target, **options))
+    data = study_dataset(StudySettings("t.csv", target, **options))
     encoder = learn_encoder(data.features)
     weights = np.sqrt(np.arange(encoder.transform(data.features).shape[1]) + 2)
     columns = data.number_columns, data.text_columns

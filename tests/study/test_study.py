@@ -23,7 +23,7 @@ from ridgebench.study.methods import Method
 from ridgebench.study.prediction import predict_file
 from ridgebench.study.preparation import learn_encoder
 from ridgebench.study.run import run_study
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.study import conduct
 from ridgebench.study.validation import validate
 from ridgebench.tables.options import DataFile
@@ -45,7 +45,7 @@ def table(rows=60, seed=0):
 
 def study_of(frame, target="y", **options):
     frame.to_csv("data.csv", index=False)
-    return study_of_file(Settings("data.csv", target, **options))
+    return study_of_file(StudySettings("data.csv", target, **options))
 
 
 def study_of_file(settings):
@@ -217,7 +217,7 @@ def test_the_saved_model_matches_columns_by_name():
 def test_a_wide_svmlight_file_is_studied_and_predicted_sparse():
     lines = [f"{2 * (k % 2) - 1:+} {1 + k % 2}:1 {1000 + 37 * k}:3\n" for k in range(40)]
     Path("rows.svm").write_text("".join(lines))
-    study = study_of_file(Settings("rows.svm", folds=2))
+    study = study_of_file(StudySettings("rows.svm", folds=2))
     assert study.training.X.nnz == 80
     assert study.results["ridge"].scores["accuracy"].score == 1
     assert study.results["ridge"].scores["accuracy"].low < 0.95
@@ -232,7 +232,10 @@ def test_names_stay_text_in_every_output():
     frame = frame.assign(y=np.where(frame.y > 1, "=HYPERLINK(1)", "<b>$"), g=np.arange(60) // 3)
     frame.rename(columns={"y": "<i>y"}).to_csv("data.csv", index=False)
     run_study(
-        "data", Settings("data.csv", "<i>y", "g", folds=2, model=["lasso"]), 4, lambda message: None
+        "data",
+        StudySettings("data.csv", "<i>y", "g", folds=2, model=["lasso"]),
+        4,
+        lambda message: None,
     )
     folder = Path("results/studies/data")
     page = (folder / "report.html").read_text(encoding="utf-8")
@@ -257,7 +260,7 @@ def test_the_logistic_lasso_looks_behind_a_predictive_common_factor(tmp_path):
     y = factor[:, 0] / 2 + own[:, 1] - own[:, 2] > rng.logistic(size=150) / 3
     table = pd.DataFrame((3000 * factor + own).round(4)).add_prefix("x").assign(y=y)
     table.to_csv(tmp_path / "spectra.csv", index=False)
-    data = study_dataset(Settings(str(tmp_path / "spectra.csv"), "y", folds=3))
+    data = study_dataset(StudySettings(str(tmp_path / "spectra.csv"), "y", folds=3))
     result = validate(data, designs_of(data)[0], Method("lasso"))
     assert result.scores["auc"].score > 0.9
     assert result.warnings == []

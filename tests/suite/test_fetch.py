@@ -19,11 +19,11 @@ from ridgebench.suite.data.datasets import MissingDataError, load
 from ridgebench.suite.data.declarations import read_datasets
 from ridgebench.suite.data.fetch import fetch
 from ridgebench.suite.data.receipts import RETRY_AFTER_SECONDS, needs_fetch
-from ridgebench.suite.data.sources import DataFile, Dataset
+from ridgebench.suite.data.sources import DatasetSource, SourceFile
 from ridgebench.suite.layout import ROOT
 
 CONTENT = b"1 2 3\n" * 1000
-FILE = DataFile("toy.txt", hashlib.sha256(CONTENT).hexdigest())
+FILE = SourceFile("toy.txt", hashlib.sha256(CONTENT).hexdigest())
 GOOD, WRONG, CUT = (200, CONTENT, 0), (200, b"4 5 6\n", 0), (200, CONTENT[:100], len(CONTENT))
 NOT_FOUND, BUSY = (404, b"", 0), (503, b"", 0)
 DROPPED, SILENT, STALLED = "dropped", "silent", "stalled"
@@ -63,7 +63,9 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Replies) as server:
         base = f"http://127.0.0.1:{server.server_port}"
         server.asked, server.replies = [], []
-        server.dataset = Dataset("toy", [FILE], mirror=f"{base}/mirror/", origin=f"{base}/origin/")
+        server.dataset = DatasetSource(
+            "toy", [FILE], mirror=f"{base}/mirror/", origin=f"{base}/origin/"
+        )
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -157,7 +159,7 @@ def test_retry_after_is_honoured(server, monkeypatch, tmp_path, header, pause, t
 def test_an_error_page_is_not_taken_for_a_file_without_checksum(
     server, cache, tmp_path, name, page, content
 ):
-    dataset = replace(server.dataset, files=[DataFile(name, verify=False)])
+    dataset = replace(server.dataset, files=[SourceFile(name, verify=False)])
     server.replies = [(200, page, 0)] * 3 + [(200, content, 0)]
     assert fetch(dataset, tmp_path / "out", []).missing
     assert names(cache) == []
@@ -169,7 +171,7 @@ def test_an_error_page_is_not_taken_for_a_file_without_checksum(
 def test_a_file_is_taken_from_a_zip_and_known_by_its_git_blob_id(server, cache, tmp_path):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("folder/toy.txt", "hello\n")
-    file = DataFile("toy.txt", git_blob="ce013625030ba8dba906f756967f9e9ca394464a")
+    file = SourceFile("toy.txt", git_blob="ce013625030ba8dba906f756967f9e9ca394464a")
     dataset = replace(server.dataset, files=[file], origin=server.dataset.origin + "all.zip")
     server.replies = [WRONG, (200, packed.getvalue(), 0)]
     assert not fetch(dataset, tmp_path / "out", []).missing
@@ -182,14 +184,14 @@ def test_an_archive_is_downloaded_once_for_all_its_files(server, tmp_path):
             archive.writestr(f"{name}/toy.txt", CONTENT)
     files = [replace(FILE, name=name, member=f"{name}/toy.txt") for name in "ab"]
     server.replies = [(200, packed.getvalue(), 0)]
-    dataset = Dataset("toy", files, origin=server.dataset.origin + "all.zip?download=1")
+    dataset = DatasetSource("toy", files, origin=server.dataset.origin + "all.zip?download=1")
     assert not fetch(dataset, tmp_path / "out", []).missing
 
 
 def test_a_sole_file_is_taken_from_its_own_address_and_its_checksum_told(server, cache, tmp_path):
     place(cache, b"another project's file of this name")
     server.replies = [GOOD]
-    dataset = Dataset("toy", [DataFile("toy.txt")], origin=server.dataset.origin + "17?raw")
+    dataset = DatasetSource("toy", [SourceFile("toy.txt")], origin=server.dataset.origin + "17?raw")
     assert FILE.sha256 in fetch(dataset, tmp_path / "out", []).missing
     assert not fetch(replace(dataset, files=[FILE]), tmp_path / "out", []).missing
     assert server.asked == ["/origin/17?raw"]
@@ -243,12 +245,12 @@ def test_a_full_disk_is_an_error_and_leaves_nothing(monkeypatch, tmp_path):
     place(tmp_path / "data")
     monkeypatch.setattr(shutil, "copyfile", fill_up)
     with pytest.raises(OSError, match="No space"):
-        fetch(Dataset("toy", [FILE]), tmp_path / "out", ["data"])
+        fetch(DatasetSource("toy", [FILE]), tmp_path / "out", ["data"])
     assert names(tmp_path / "out") == []
 
 
 def test_a_fetch_is_repeated_when_a_file_turns_up_or_changes(tmp_path):
-    arguments = (Dataset("toy", [FILE]), tmp_path / "out", ["data"])
+    arguments = (DatasetSource("toy", [FILE]), tmp_path / "out", ["data"])
     for folder, content in [("data", CONTENT), ("out", b""), ("data", b"")]:
         fetch(*arguments)
         assert not needs_fetch(*arguments, required=False)

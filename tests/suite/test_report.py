@@ -10,7 +10,7 @@ from ridgebench.suite.checks.compare import check_paper
 from ridgebench.suite.checks.reference import read_reference
 from ridgebench.suite.checks.verdict import CHECK_COLUMNS, file_failure
 from ridgebench.suite.data.fetch import fetch
-from ridgebench.suite.data.sources import DataFile, Dataset
+from ridgebench.suite.data.sources import DatasetSource, SourceFile
 from ridgebench.suite.report.entries import entries, ours
 from ridgebench.suite.report.summary import Outcome
 from ridgebench.suite.results import write_values
@@ -45,7 +45,7 @@ def outcome(tmp_path, monkeypatch):
     write_values("fit/values.json", VALUES | {"path": np.arange(30)})
     rows = check_paper("own", read_reference(reference), {"fit": Path("fit")})
     write_rows(Path("checks.tsv"), CHECK_COLUMNS, rows)
-    receipt = fetch(Dataset("toy", [DataFile("toy.csv", "0" * 64)]), Path("toy"), ["data"])
+    receipt = fetch(DatasetSource("toy", [SourceFile("toy.csv", "0" * 64)]), Path("toy"), ["data"])
     return Outcome(read_back(Path("checks.tsv")), [receipt], [])
 
 

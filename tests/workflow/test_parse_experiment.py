@@ -10,7 +10,7 @@ from ridgebench.suite.checks.compare import observe
 from ridgebench.suite.checks.reference import read_reference
 from ridgebench.suite.data.declarations import read_datasets
 from ridgebench.suite.data.fetch import fetch
-from ridgebench.suite.data.sources import DataFile
+from ridgebench.suite.data.sources import SourceFile
 from ridgebench.suite.layout import TUTORIALS
 from ridgebench.suite.report.figures import draw_figures
 from ridgebench.suite.results import Results
@@ -31,7 +31,7 @@ def results(tmp_path_factory):
         for kind, lines in {"x": rows, "y": y, "qids": SENTENCES}.items():
             path = folder / f"{part}_2000_{kind}.txt"
             path.write_text("\n".join(map(str, lines)))
-            files.append(DataFile(path.name, verify=False))
+            files.append(SourceFile(path.name, verify=False))
     fetch(replace(read_datasets()["parse"], files=files), folder / "fetched", [folder])
     run_script(PAPER / "parse.py", folder, {"parse": folder / "fetched"})
     return Results(folder, CHECKS)

@@ -13,11 +13,11 @@ with logged(snakemake), recorded(snakemake, reads, costly=True):
     from ridgebench.study.comparison.job import run_method
     from ridgebench.study.comparison.plan import Source
     from ridgebench.study.methods import Method
-    from ridgebench.study.settings import Settings
+    from ridgebench.study.settings import StudySettings
     from ridgebench.suite.data.receipts import read_receipt
     from ridgebench.suite.errors import MissingDataError
 
-    settings, folder, declared = Settings(**job["settings"]), Path(), None
+    settings, folder, declared = StudySettings(**job["settings"]), Path(), None
     if fetched := snakemake.input.get("datasets"):
         receipt = read_receipt(folder := Path(fetched[0]))
         if receipt.missing:

@@ -7,10 +7,10 @@ import traceback
 from pathlib import Path
 
 from ridgebench.study.run import run_study
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.suite.run.job import BAR_IS_SHOWN, recorded
 
-name, settings = snakemake.wildcards.study, Settings(**json.loads(snakemake.params.settings))
+name, settings = snakemake.wildcards.study, StudySettings(**json.loads(snakemake.params.settings))
 with Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8") as log:
 
     def report(message: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from ridgebench.cli.options import add_command, add_cores, add_repeated, whole_number
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.suite.run.launch import require_extra
 from ridgebench.tables.options import DECIMALS, DELIMITERS, TASKS, DataFile
 
@@ -44,7 +44,9 @@ def _study(options: argparse.Namespace) -> int:
     require_extra()
     from ridgebench.study.command import study
 
-    settings = Settings(**{field.name: getattr(options, field.name) for field in fields(Settings)})
+    settings = StudySettings(
+        **{field.name: getattr(options, field.name) for field in fields(StudySettings)}
+    )
     return study(settings, options.name, options.cores)
 
 
@@ -114,7 +116,7 @@ def add_fold_options(parser: Any) -> None:
         ("repeats", 1, "how often the rows are dealt into folds"),
         ("seed", 0, "shuffles the folds"),
     ):
-        add_number(parser, f"--{name}", least, getattr(Settings, name), summary)
+        add_number(parser, f"--{name}", least, getattr(StudySettings, name), summary)
 
 
 def add_number(parser: Any, option: str, least: int, default: int, summary: str) -> None:

@@ -12,10 +12,10 @@ from ridgebench.arrays import EPSILON, Floats, Indices, Matrix
 from ridgebench.kernel import Kernel, Monomials, PrecomputedKernel
 from ridgebench.kernel.precomputed_kernel import as_kernel_matrix
 from ridgebench.kernel.registry import PRECOMPUTED, check_kernel_arguments, make_kernel
-from ridgebench.linalg.matrices import ComputedRows, Rows, row_classes, take_rows
+from ridgebench.linalg.matrices import ComputedRows, RowIndex, row_classes, take_rows
 from ridgebench.predictor.kernel import KernelPredictor
 from ridgebench.predictor.linear import LinearPredictor
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem, RidgeProblem
 from ridgebench.solvers.ridge.reduced_set import LinearReducedSet, needs_whitening, whitening
 from ridgebench.solvers.ridge.thresholds import STORED_FEATURES
 
@@ -85,9 +85,11 @@ class KernelDesign:
     ) -> RidgeProblem:
         """Return the ridge problem on these rows. Its offsets carry the bias."""
         if self.is_kernel:
-            return KernelRidge(self._points, Y, weights, intercept, precision=self.precision)
+            return KernelRidgeProblem(self._points, Y, weights, intercept, precision=self.precision)
         data = self._points, Y, weights, intercept, self._bias
-        return LinearRidge(*data, precision=self.precision, penalty_matrix=self._penalty_matrix)
+        return LinearRidgeProblem(
+            *data, precision=self.precision, penalty_matrix=self._penalty_matrix
+        )
 
     def predictor(
         self, coefficients: Floats, offsets: Any = 0.0
@@ -138,7 +140,7 @@ class KernelDesign:
             self._penalty_matrix = K
         mapping = self._whitening
 
-        def features_of(block: Rows) -> Floats:
+        def features_of(block: RowIndex) -> Floats:
             own = take_rows(rows, block).astype(float, copy=False)
             return kernel.matrix(own) if mapping is None else kernel.product(own, mapping)
 

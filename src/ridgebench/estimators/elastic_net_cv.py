@@ -20,7 +20,7 @@ from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.elastic_net import Path, Settings
-from ridgebench.solvers.elastic_net.folds import Folds as FoldProblems
+from ridgebench.solvers.elastic_net.folds import FoldProblems
 
 # Below this many values of X times settings, starting threads costs more than it saves.
 _WORTH_THREADS = 2**23

@@ -15,7 +15,7 @@ from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.progress import showing_progress
 from ridgebench.runtime.threads import thread_budget
 from ridgebench.solvers.glm import GlmProblem
-from ridgebench.solvers.glm.problem import MAX_ITER, TOL
+from ridgebench.solvers.glm.problem import GLM_MAX_ITER, GLM_TOL
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +74,8 @@ def glm_path(
     grouped: bool | None = None,
     ties: str = "efron",
     strata: Any = None,
-    tol: float = TOL,
-    max_iter: int = MAX_ITER,
+    tol: float = GLM_TOL,
+    max_iter: int = GLM_MAX_ITER,
     n_jobs: int | None = None,
     verbose: bool = False,
 ) -> GlmPath:

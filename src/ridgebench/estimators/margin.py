@@ -25,7 +25,7 @@ from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.margin.coordinates import Coordinates
 from ridgebench.solvers.margin.grid import automatic_grid
 from ridgebench.solvers.margin.path import classifier_path
-from ridgebench.solvers.margin.problem import Path, Problem
+from ridgebench.solvers.margin.problem import ClassifierPath, Problem
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -59,7 +59,9 @@ class MarginClassifier(LinearClassifier):
             largest_C=largest_C,
         )
 
-    def _path(self, task: Task, X: Matrix, rows: Any, l1_ratio: float, Cs: Floats) -> Path:
+    def _path(
+        self, task: Task, X: Matrix, rows: Any, l1_ratio: float, Cs: Floats
+    ) -> ClassifierPath:
         """Solve for ascending Cs on X, which holds these rows of the task in `Coordinates`."""
         codes, classes = task.truth[rows], len(self.classes_)
         weights = np.ones(len(codes)) if task.sample_weight is None else task.sample_weight[rows]

@@ -9,7 +9,7 @@ from sklearn.base import MultiOutputMixin
 from ridgebench.arguments.inputs import as_flag, as_floats, as_penalty_factor, as_positive
 from ridgebench.arrays import Floats
 from ridgebench.estimators.base import LinearRegressor, Task
-from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.solvers.ridge import LinearRidgeProblem
 from ridgebench.solvers.ridge.penalty_factors import FactoredRidge
 from ridgebench.solvers.ridge.target_blocks import solve_each_target
 
@@ -126,11 +126,11 @@ def linear_problem(model: Any, task: Task) -> Any:
     """Return the ridge problem that a linear estimator's arguments pose."""
     data = task.X, task.Y, task.weights, as_flag(model.fit_intercept, "fit_intercept")
     if getattr(model, "penalty_factor", None) is None:
-        return LinearRidge(*data, precision=task.precision)
+        return LinearRidgeProblem(*data, precision=task.precision)
     factors = as_penalty_factor(model.penalty_factor, task.X.shape[1])
     alpha = getattr(model, "alpha", 1.0)
     if not np.any(alpha):
-        return LinearRidge(*data, precision=task.precision)
+        return LinearRidgeProblem(*data, precision=task.precision)
     if not np.all(alpha) or getattr(model, "positive", False):
         raise ValueError(
             "Ridge takes penalty_factor only without positive=True, and without an alpha of 0 "

@@ -17,7 +17,7 @@ from ridgebench.solvers.iterative.linear import IterativeRidge
 from ridgebench.solvers.ranking.contrasts import Contrasts
 from ridgebench.solvers.ranking.preferences import PreferenceRanking
 from ridgebench.solvers.ranking.queries import QueryRanking
-from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.solvers.ridge import LinearRidgeProblem
 
 
 class CGRankRLS(IterativeLearner):
@@ -63,7 +63,7 @@ class CGRankRLS(IterativeLearner):
 
         def factorise() -> tuple[Floats, float]:
             if contrasts is None:
-                return LinearRidge(features, labels, intercept=True).solve(penalty)[0], 0.0
+                return LinearRidgeProblem(features, labels, intercept=True).solve(penalty)[0], 0.0
             return QueryRanking(features, False, labels, contrasts).solve(penalty)
 
         self._train(X, features, iterate, factorise, callbackfun)

@@ -14,7 +14,7 @@ from ridgebench.linalg.rounding import may_fit_rounding, truncated_to_precision
 from ridgebench.predictor.linear import LinearPredictor
 from ridgebench.solvers.iterative.budget import iterate_or_factorise
 from ridgebench.solvers.iterative.regression import IterativeRegression
-from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.solvers.ridge import LinearRidgeProblem
 
 
 class IterativeLearner(Learner):
@@ -77,7 +77,7 @@ class CGRLS(IterativeLearner):
             return IterativeRegression(features, labels, None, bias, penalty).solve(observe)
 
         def factorise() -> tuple[Floats, Floats]:
-            return LinearRidge(features, labels, bias=bias).solve(penalty)
+            return LinearRidgeProblem(features, labels, bias=bias).solve(penalty)
 
         self._train(X, features, iterate, factorise, callbackfun)
 

@@ -11,7 +11,7 @@ from ridgebench.learner.pair_data import PairData, PairLearner, PairwisePredicto
 from ridgebench.predictor.pairwise import as_pairs
 from ridgebench.solvers.pairwise import symmetric, two_step
 from ridgebench.solvers.pairwise.smoothers import Smoother
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem
 
 # Relative to the largest entry, what may separate two matrices that are meant to be equal.
 _ROUNDING = 1e-6
@@ -60,7 +60,7 @@ class TwoStepRLS(PairLearner):
     ) -> None:
         self._data = data = PairData(X1, X2, K1, K2)
         self._Y = data.labels(Y)
-        ridge = KernelRidge if data.is_kernel else LinearRidge
+        ridge = KernelRidgeProblem if data.is_kernel else LinearRidgeProblem
         self._problems = ridge(data.first, self._Y[:, :1]), ridge(data.second, self._Y.T[:, :1])
         self.solve(regparam1, regparam2)
 

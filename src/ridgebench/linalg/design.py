@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.design_shift import choose_shift, shift_sparse
-from ridgebench.linalg.matrices import ComputedRows, Rows, dense, is_truly_sparse, take_rows
+from ridgebench.linalg.matrices import ComputedRows, RowIndex, dense, is_truly_sparse, take_rows
 from ridgebench.linalg.products import matrix_product
 from ridgebench.linalg.symmetric import symmetric_product
 from ridgebench.runtime.threads import blas_threads_for, map_in_threads, row_blocks
@@ -56,7 +56,7 @@ class DesignMatrix:
         self.count, self.n_features = X.shape
         self.is_sparse = sparse.issparse(X)
         self.sqrt_weights, self.ones, self.centre = sqrt_weights, ones, centre
-        self.used: Rows = slice(None)  # the columns of X that A has
+        self.used: RowIndex = slice(None)  # the columns of X that A has
         if drop_empty and self.is_sparse:
             X, self.used = _without_empty_columns(X.tocsr())
         self.scale = None if scale is None else scale[self.used]
@@ -94,7 +94,7 @@ class DesignMatrix:
         """All that is subtracted from each column: with `centre`, its weighted mean."""
         return self.shift + self.offsets
 
-    def rows(self, rows: Rows) -> Floats:
+    def rows(self, rows: RowIndex) -> Floats:
         """Return A[rows] as a dense array, which the caller must not change."""
         if not (self.ones or self.centre) and self.scale is None:
             return self._weighted(dense(self._shifted(rows)), rows)
@@ -141,7 +141,7 @@ class DesignMatrix:
         matrix = sparse.csr_array((values, columns, bounds), (self.count, self.width))
         return self._weighted(matrix, slice(None)) if weighted else matrix
 
-    def rows_times(self, rows: Rows, coefficients: Floats) -> Floats:
+    def rows_times(self, rows: RowIndex, coefficients: Floats) -> Floats:
         """Return A[rows]·coefficients."""
         return self._block_times(self._shifted(rows), rows, *self._unscaled(coefficients))
 
@@ -222,7 +222,7 @@ class DesignMatrix:
         coefficients[self.used] = slopes
         return coefficients, intercepts - self.shift @ slopes
 
-    def _fill(self, out: Floats, rows: Rows, weighted: bool) -> Floats:
+    def _fill(self, out: Floats, rows: RowIndex, weighted: bool) -> Floats:
         """Write A[rows] to `out`, with or without its weights."""
         varying = out[:, : len(self.shift)]
         if self._must_shift:
@@ -246,7 +246,9 @@ class DesignMatrix:
         intercepts = coefficients[-1] if self.ones else np.zeros(coefficients.shape[1:])
         return slopes, intercepts - self.offsets @ slopes if self.centre else intercepts
 
-    def _block_times(self, block: Matrix, rows: Rows, slopes: Floats, intercepts: Floats) -> Floats:
+    def _block_times(
+        self, block: Matrix, rows: RowIndex, slopes: Floats, intercepts: Floats
+    ) -> Floats:
         if slopes.size >= _MANY_VECTORS * len(slopes) and not is_truly_sparse(block):
             block = dense(block)
         if not (self.ones or self.centre):
@@ -263,7 +265,7 @@ class DesignMatrix:
         vectors = values.size // self.count
         return self._sum(terms, self._parts(), vectors)[0]
 
-    def _shifted(self, rows: Rows) -> Matrix:
+    def _shifted(self, rows: RowIndex) -> Matrix:
         """Return (X − shift)[rows] in float64."""
         if self.is_sparse:
             is_whole = isinstance(rows, slice) and rows == slice(0, self.count)
@@ -271,7 +273,7 @@ class DesignMatrix:
         block = np.asarray(self._X[rows])
         return block - self.shift if self._must_shift else block.astype(float, copy=False)
 
-    def _weighted(self, block: Matrix, rows: Rows) -> Matrix:
+    def _weighted(self, block: Matrix, rows: RowIndex) -> Matrix:
         if self.sqrt_weights is None:
             return block
         if isinstance(block, np.ndarray):
@@ -328,7 +330,7 @@ def _gram(block: Matrix) -> Floats:
     return dense(block.T.dot(block))
 
 
-def _without_empty_columns(X: Matrix) -> tuple[Matrix, Rows]:
+def _without_empty_columns(X: Matrix) -> tuple[Matrix, RowIndex]:
     is_used = np.bincount(X.indices, minlength=X.shape[1]) > 0
     if is_used.all() or not X.nnz:
         return X, slice(None)

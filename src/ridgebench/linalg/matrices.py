@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ridgebench.arrays import Floats, Indices, Matrix
 
-Rows = slice | Indices
+RowIndex = slice | Indices
 
 # Above this share of non-zeros, dense matrix products beat sparse ones.
 _DENSE_SHARE = 0.03
@@ -20,9 +20,9 @@ class ComputedRows:
     """A matrix that is never held whole. `compute(rows)` returns those rows, from any thread."""
 
     shape: tuple[int, int]
-    compute: Callable[[Rows], Floats]
+    compute: Callable[[RowIndex], Floats]
 
-    def __getitem__(self, rows: Rows) -> Floats:
+    def __getitem__(self, rows: RowIndex) -> Floats:
         return self.compute(rows)
 
 
@@ -42,7 +42,7 @@ def is_truly_sparse(matrix: Matrix) -> bool:
     return sparse.issparse(matrix) and matrix.nnz < _DENSE_SHARE * matrix.shape[0] * matrix.shape[1]
 
 
-def take_rows(matrix: Matrix, rows: Rows) -> Matrix:
+def take_rows(matrix: Matrix, rows: RowIndex) -> Matrix:
     """Return `matrix[rows]`. Computed rows stay so, and a slice of CSR rows is a view."""
     if isinstance(matrix, ComputedRows):
         chosen = np.arange(matrix.shape[0])[rows]

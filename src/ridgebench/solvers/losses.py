@@ -17,7 +17,7 @@ RAMP, LOGISTIC, MULTINOMIAL = range(3)
 _SAME = 1 + 1e-13
 
 
-class Loss(NamedTuple):
+class MarginLoss(NamedTuple):
     """Σᵢ weightᵢ·loss(targetᵢ, scoreᵢ). Targets are ±1, or class numbers for MULTINOMIAL.
 
     RAMP is the loss whose slope has the size clip(shiftᵢ + stiffness·(1 − margin), 0, cap): the
@@ -44,7 +44,9 @@ class Point(NamedTuple):
 
 
 @compiled
-def evaluate(loss: Loss, point: Point, change: Floats, step: float) -> tuple[float, float, float]:
+def evaluate(
+    loss: MarginLoss, point: Point, change: Floats, step: float
+) -> tuple[float, float, float]:
     """Fill in the derivatives at scores + step·change, and leave the scores as they are.
 
     Return the loss there, and its first and second derivatives with respect to `step`.
@@ -79,7 +81,7 @@ def evaluate(loss: Loss, point: Point, change: Floats, step: float) -> tuple[flo
 
 @internal
 def _multinomial(
-    loss: Loss, point: Point, change: Floats, step: float
+    loss: MarginLoss, point: Point, change: Floats, step: float
 ) -> tuple[float, float, float]:
     scores, slopes, shares = point
     classes, rows = scores.shape
@@ -119,7 +121,7 @@ def _multinomial(
 
 @compiled
 def line_search(
-    loss: Loss,
+    loss: MarginLoss,
     point: Point,
     change: Floats,
     before: float,
@@ -161,7 +163,7 @@ def line_search(
 
 
 @compiled
-def is_settled(loss: Loss, before: Floats, after: Floats, small_steps: int) -> bool:
+def is_settled(loss: MarginLoss, before: Floats, after: Floats, small_steps: int) -> bool:
     """Tell whether a run of steps with small decrements has reached the minimum.
 
     One row with a huge entry can make the decrement small by its curvature alone, which then

@@ -10,7 +10,7 @@ import numpy as np
 from ridgebench.arrays import Floats, Matrix
 from ridgebench.runtime.compiled import add_gram, compiled, inlined, internal
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.solvers.losses import Loss
+from ridgebench.solvers.losses import MarginLoss
 
 _NO_COLUMNS = np.empty(0, np.uint32)
 _BLOCK_ROWS = 256
@@ -80,7 +80,7 @@ def add_gradient(rows: Rows, slopes: Floats, out: Floats) -> None:
 
 @internal
 def add_hessian_product(
-    rows: Rows, loss: Loss, curvatures: Floats, vector: Floats, out: Floats
+    rows: Rows, loss: MarginLoss, curvatures: Floats, vector: Floats, out: Floats
 ) -> None:
     outputs, count = curvatures.shape
     if outputs == 1:
@@ -101,7 +101,7 @@ def add_hessian_product(
 
 @internal
 def add_hessian_diagonal(
-    rows: Rows, loss: Loss, curvatures: Floats, share: float, out: Floats
+    rows: Rows, loss: MarginLoss, curvatures: Floats, share: float, out: Floats
 ) -> None:
     for i in range(curvatures.shape[1]):
         start, stop = rows.bounds[i], rows.bounds[i + 1]
@@ -116,7 +116,7 @@ def add_hessian_diagonal(
 
 
 @compiled
-def hessian(rows: Rows, loss: Loss, curvatures: Floats, sample: float) -> Floats:
+def hessian(rows: Rows, loss: MarginLoss, curvatures: Floats, sample: float) -> Floats:
     """Return the loss's Hessian in the coefficients; only its lower triangle is filled.
 
     A finite `sample` gives an estimate from about that many rows.

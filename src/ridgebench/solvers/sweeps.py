@@ -11,7 +11,7 @@ from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.solvers.penalty import Penalty, group_end, shrink
 
 # Descent ends when a sweep gains this share of all before it, and leaves the rest to its caller.
-ROUGH = 1e-2
+ROUGH_GAIN = 1e-2
 # Longer steps slow an easy descent down, and speed up one that needs more sweeps than this.
 _PLAIN_SWEEPS, _OVER_RELAXATION = 12, 1.4
 # Rows are read four at a time, which keeps more of them on their way from memory.
@@ -83,7 +83,7 @@ def sweep_hessian(
                 first = end
             _add_rows(hessian, start, stop, steps, later)
         total += gain
-        if gain <= ROUGH * (earlier_gain + total):
+        if gain <= ROUGH_GAIN * (earlier_gain + total):
             break
     for j in range(size):
         change = later[j]

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ridgebench.study.dataset import study_dataset
 from ridgebench.study.record import Record, checksum, read_record
-from ridgebench.study.settings import Settings, plain_name, study_folder, study_name
+from ridgebench.study.settings import StudySettings, plain_name, study_folder, study_name
 from ridgebench.study.study import plan_study
 from ridgebench.suite.checks.pins import advice_on_failure, pin_path
 from ridgebench.suite.run.launch import launch
 from ridgebench.suite.tsv import read_rows
 
 
-def study(settings: Settings, name: str | None, cores: int | None) -> int:
+def study(settings: StudySettings, name: str | None, cores: int | None) -> int:
     """Run one study, print its summary, and return the workflow's exit code."""
     name = study_name(settings.file) if name is None else plain_name(name, "study")
     test = settings.test and _shortest_spelling(Path(settings.test))

@@ -10,7 +10,7 @@ from ridgebench.arrays import Indices
 from ridgebench.linalg.matrices import dense, is_truly_sparse
 from ridgebench.runtime.memory import require_memory
 from ridgebench.study.metrics import TASK_METRICS
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.times import find_times, read_times
 from ridgebench.tables.dataset import Dataset, read_dataset
 from ridgebench.tables.spellings import meaning
@@ -36,7 +36,7 @@ _TEST_NAME = re.compile("(is_?)?(train|test)|split", re.IGNORECASE)
 class StudyData(Dataset):
     """`outcome` is what the methods fit: values, class numbers, or columns of time and event."""
 
-    settings: Settings
+    settings: StudySettings
     task: str
     outcome: np.ndarray
     is_test: np.ndarray
@@ -61,7 +61,7 @@ class StudyData(Dataset):
         return self.outcome if self.target.classes else np.zeros(len(self.outcome), np.intp)
 
 
-def study_dataset(settings: Settings) -> StudyData:
+def study_dataset(settings: StudySettings) -> StudyData:
     for pair in _CONFLICTS:
         if settings.given().keys() >= set(pair):
             first, second = (f"--{option}".replace("_", "-") for option in pair)
@@ -105,7 +105,7 @@ def study_dataset(settings: Settings) -> StudyData:
     return data
 
 
-def _task(file: Dataset, settings: Settings) -> tuple[str, np.ndarray]:
+def _task(file: Dataset, settings: StudySettings) -> tuple[str, np.ndarray]:
     """Return the task and the outcome, and bring `file.target` into line with them."""
     name, y, classes, reason = file.target
     if settings.positive is not None:
@@ -135,7 +135,7 @@ def _task(file: Dataset, settings: Settings) -> tuple[str, np.ndarray]:
     return settings.task or "regression", y
 
 
-def _marked(file: Dataset, mark: str, usual: list[str], settings: Settings) -> np.ndarray:
+def _marked(file: Dataset, mark: str, usual: list[str], settings: StudySettings) -> np.ndarray:
     """Tell which rows hold the value of `COLUMN=VALUE`, or else one of the `usual` values."""
     name, *given = mark.rsplit("=", 1)
     assert file.table is not None

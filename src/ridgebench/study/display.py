@@ -12,7 +12,7 @@ from ridgebench.suite.report.latex import escape
 from ridgebench.suite.report.manuscript import markdown_table, tabular
 from ridgebench.suite.report.markup import markdown_text
 
-Rows = list[list[str]]
+TableRows = list[list[str]]
 _LEADING_FEATURES = 15
 # What a coefficient's exponential is called.
 _RATIOS = {"binary": "Odds ratio", "Poisson": "Rate ratio", "Cox": "Hazard ratio"}
@@ -23,7 +23,7 @@ def heading(metric: str) -> str:
     return title[0].upper() + title[1:]
 
 
-def score_rows(study: Study) -> Rows:
+def score_rows(study: Study) -> TableRows:
     """Return a header, then a row of scores and intervals for each model."""
     digits = {metric: number_format(study, metric) for metric in study.results[study.winner].scores}
     return [
@@ -36,7 +36,7 @@ def score_rows(study: Study) -> Rows:
     ]
 
 
-def difference_rows(study: Study) -> Rows:
+def difference_rows(study: Study) -> TableRows:
     digits = number_format(study, study.metric)
     rows = [["Model", f"Lead of {study.winner} in {METRICS[study.metric].title}", "Verdict"]]
     for model, lead in study.leads.items():
@@ -45,7 +45,7 @@ def difference_rows(study: Study) -> Rows:
     return rows
 
 
-def optimism_rows(study: Study) -> Rows:
+def optimism_rows(study: Study) -> TableRows:
     metric, digits = study.metric, number_format(study, study.metric)
     rows = [
         ["Model", *(f"{heading(metric)}, {design.name}" for design in study.designs), "Optimism"]
@@ -60,7 +60,7 @@ def optimism_rows(study: Study) -> Rows:
     return rows
 
 
-def setting_rows(study: Study) -> Rows:
+def setting_rows(study: Study) -> TableRows:
     """Return what tuning chose for each final model, and how many features it uses."""
     rows = [["Model", "Chosen settings", "Features used"]]
     for model, fit in study.fits.items():
@@ -73,13 +73,13 @@ def setting_rows(study: Study) -> Rows:
     return rows
 
 
-def feature_tables(study: Study) -> dict[str, Rows]:
+def feature_tables(study: Study) -> dict[str, TableRows]:
     """List the leading features of the saved model and of the lasso, if these are linear."""
     models = dict.fromkeys([study.saved, study.paths.model if study.paths else ""])
     return {model: _feature_rows(study, model) for model in models if model in study.coefficients}
 
 
-def _feature_rows(study: Study, model: str) -> Rows:
+def _feature_rows(study: Study, model: str) -> TableRows:
     found, classes = study.coefficients[model], len(study.training.classes)
     sizes = np.abs(found.standardised)
     order = np.argsort(-sizes, axis=None, kind="stable")[: np.count_nonzero(sizes)]
@@ -100,25 +100,25 @@ def _short(value: Any) -> str:
     return f"{value:#.3g}".removesuffix(".") if isinstance(value, float) else str(value)
 
 
-def stacked(rows: Rows) -> Rows:
+def stacked(rows: TableRows) -> TableRows:
     """Put each interval under its score, where a table would be too wide for a page."""
     return (
         [[cell.replace(" [", "\n[") for cell in row] for row in rows] if len(rows[0]) > 5 else rows
     )
 
 
-def as_markdown(rows: Rows) -> str:
+def as_markdown(rows: TableRows) -> str:
     return markdown_table([[markdown_text(name), *cells] for name, *cells in rows], _sides(rows))
 
 
-def as_latex(rows: Rows) -> str:
+def as_latex(rows: TableRows) -> str:
     """Return a tabular that needs no package."""
     header = [re.sub(r"\b([RD])2", r"$\1^2$", escape(cell.replace("²", "2"))) for cell in rows[0]]
     body = [[escape(name), *map(_as_math, cells)] for name, *cells in stacked(rows)[1:]]
     return tabular([header, *body], _sides(rows), booktabs=False)
 
 
-def _sides(rows: Rows) -> str:
+def _sides(rows: TableRows) -> str:
     return "l".ljust(len(rows[0]), "r")
 
 

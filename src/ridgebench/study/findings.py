@@ -12,7 +12,7 @@ from ridgebench.study.candidates import BASELINE
 from ridgebench.study.dataset import StudyData
 from ridgebench.study.metrics import METRICS
 from ridgebench.study.scores import Estimate
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.study.study import Study
 from ridgebench.tables.table import Notes, listed
 
@@ -149,7 +149,7 @@ def study_notes(study: Study) -> Notes:
     return Notes(notes, list(data.notes.routine))
 
 
-def command_line(name: str, settings: Settings) -> str:
+def command_line(name: str, settings: StudySettings) -> str:
     """Return the command that runs a study; only the config can hold arguments and grids."""
     if not all(isinstance(entry, str) for entry in settings.model):
         return f"# In config/config.yaml:\nstudies: {{{json.dumps(name)}: {settings.as_json()}}}"

@@ -87,7 +87,7 @@ def fit_outside(method: Method, data: Training) -> Fit:
             values.append(
                 estimator.predict(X) if is_raw else Fit(estimator, {}, []).predict(X, data)
             )
-            require_finite(values[-1])
+            require_finite_predictions(values[-1])
         truths = [data.y[test] for _, test in splits]
         if is_raw:
             calibration = calibrate(np.concatenate(values), np.concatenate(truths))
@@ -106,7 +106,7 @@ def fit_outside(method: Method, data: Training) -> Fit:
     return Fit(fitted(settings[best], everything), settings[best], [curve], calibrations[best])
 
 
-def require_finite(predictions: Floats) -> None:
+def require_finite_predictions(predictions: Floats) -> None:
     if not (np.abs(predictions) < _LARGEST).all():
         raise ValueError(f"it predicts values above {_LARGEST:g}, NaN or infinity")
 

@@ -11,7 +11,7 @@ from ridgebench.study.designs import fold_columns
 from ridgebench.study.figures import figures_of
 from ridgebench.study.findings import command_line, findings, study_notes, task_sentence
 from ridgebench.study.record import RECORD, Record, checksum
-from ridgebench.study.settings import Settings, study_folder
+from ridgebench.study.settings import StudySettings, study_folder
 from ridgebench.study.study import Study, conduct
 from ridgebench.suite.layout import versions
 from ridgebench.suite.report.latex import macros
@@ -24,7 +24,7 @@ _PACKAGES = ("ridgebench", "numpy", "scipy", "scikit-learn", "numba")
 
 
 def run_study(
-    name: str, settings: Settings, latex_digits: int, report: Callable[[str], None]
+    name: str, settings: StudySettings, latex_digits: int, report: Callable[[str], None]
 ) -> None:
     # This run might not replace these files of an earlier one.
     optional = (

@@ -21,7 +21,7 @@ _PACKED = (".gz", ".bz2", ".xz")
 
 
 @dataclass(frozen=True)
-class Settings(DataFile):
+class StudySettings(DataFile):
     """A file, and how to validate which methods on it. docs/studies.md describes each field."""
 
     event: str | None = None
@@ -46,8 +46,8 @@ class Settings(DataFile):
         return json.dumps(self.given(), sort_keys=True)
 
 
-def configured_studies(config: Mapping[str, Any]) -> dict[str, Settings]:
-    return configured(Settings, "study", PINNED_SETTINGS, config, "studies")
+def configured_studies(config: Mapping[str, Any]) -> dict[str, StudySettings]:
+    return configured(StudySettings, "study", PINNED_SETTINGS, config, "studies")
 
 
 def configured(

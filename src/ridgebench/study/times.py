@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ridgebench.arrays import Indices
-from ridgebench.study.settings import Settings
+from ridgebench.study.settings import StudySettings
 from ridgebench.tables.numerals import NumberReader
 from ridgebench.tables.table import Table
 
@@ -18,7 +18,7 @@ _TIME_NAME = re.compile(r"(.*[\W_])?(date(time)?|timestamp|day|week|month|year)"
 _FEWEST_TIMES = 20
 
 
-def read_times(table: Table, name: str, rows: Indices, settings: Settings) -> Indices:
+def read_times(table: Table, name: str, rows: Indices, settings: StudySettings) -> Indices:
     """Number the distinct times of these rows from the earliest on."""
     reader = NumberReader(table, [name], settings.missing, settings.decimal)
     if reader.is_numeric(name):
@@ -42,7 +42,7 @@ def read_times(table: Table, name: str, rows: Indices, settings: Settings) -> In
     return in_order[0]
 
 
-def find_times(table: Table, rows: Indices, settings: Settings) -> str | None:
+def find_times(table: Table, rows: Indices, settings: StudySettings) -> str | None:
     """Return a column of dates, or of numbers named like them, by which these rows are sorted."""
     for name, cells in table.columns.items():
         first = cells[rows[0]]

@@ -22,7 +22,7 @@ from ridgebench.study.dataset import StudyData
 from ridgebench.study.designs import Design
 from ridgebench.study.methods import Method, name_key, parse_methods
 from ridgebench.study.metrics import TASK_METRICS
-from ridgebench.study.outside import fit_outside, require_finite
+from ridgebench.study.outside import fit_outside, require_finite_predictions
 from ridgebench.study.preparation import learn_encoder
 from ridgebench.study.scores import Estimate, estimate, replicates
 from ridgebench.study.training import Fit, Training
@@ -162,7 +162,7 @@ def _predict(data: StudyData, rows: Indices, fit: Fit, training: Training) -> Fl
     shape = (len(rows), len(training.classes)) if training.classes else (len(rows),)
     if values.shape != shape:
         raise ValueError(f"its predictions have the shape {values.shape}, not {shape}")
-    require_finite(values)
+    require_finite_predictions(values)
     if data.target.classes is None:
         return values.astype(float)
     if values.min() < 0 or not np.allclose(values.sum(axis=1), 1, atol=1e-4):

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from ridgebench.kernel import GaussianKernel
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem, RidgeProblem
 from tests import oracles
 
 ROWS = 9
@@ -83,7 +83,7 @@ def check_shortcuts(make_problem, K, penalties, weights, intercept):
 def test_linear(kind, offset):
     X, bias, intercept = FEATURES[kind], 2.0 * (offset == "bias"), offset == "intercept"
     check_shortcuts(
-        lambda: LinearRidge(X, Y, None, intercept, bias),
+        lambda: LinearRidgeProblem(X, Y, None, intercept, bias),
         oracles.linear_kernel(X, bias),
         np.array([1e-14, 0.5]),
         None,
@@ -96,7 +96,7 @@ def test_linear(kind, offset):
 def test_weighted_linear(kind, weighting):
     X, weights = FEATURES[kind], WEIGHTS[weighting]
     check_shortcuts(
-        lambda: LinearRidge(X, Y, weights, intercept=True),
+        lambda: LinearRidgeProblem(X, Y, weights, intercept=True),
         oracles.linear_kernel(X),
         np.array([1e-3, 2.0]),
         weights,
@@ -119,7 +119,7 @@ def test_kernel(kind, weighting, smallest, intercept):
     X, weights = FEATURES[kind], WEIGHTS[weighting]
     K = GaussianKernel(X, 0.2).getKM(X)
     check_shortcuts(
-        lambda: KernelRidge(K, Y, weights, intercept),
+        lambda: KernelRidgeProblem(K, Y, weights, intercept),
         oracles.gaussian_kernel(X, 0.2),
         np.array([smallest, 0.5]),
         weights,
@@ -134,10 +134,10 @@ def test_an_ill_conditioned_fold_is_rotated_and_not_refitted(kind, intercept, mo
     penalties, fold = np.array([1e-12, 1e-9, 0.5]), np.array([0, 1, 4])
     if kind == "kernel":
         X = FEATURES["wide repeated row"]
-        problem = KernelRidge(GaussianKernel(X, 0.02).getKM(X), Y, intercept=intercept)
+        problem = KernelRidgeProblem(GaussianKernel(X, 0.02).getKM(X), Y, intercept=intercept)
         K = oracles.gaussian_kernel(X, 0.02)
     else:
-        problem = LinearRidge(FEATURES[kind], Y, intercept=intercept)
+        problem = LinearRidgeProblem(FEATURES[kind], Y, intercept=intercept)
         K = oracles.linear_kernel(FEATURES[kind])
     expected = [oracles.hold_out(K, Y, p, fold, intercept=intercept) for p in penalties]
     np.testing.assert_allclose(problem.hold_out([fold], penalties)[0], expected, atol=1e-10)
@@ -149,5 +149,5 @@ def test_a_spectrum_that_fades_into_rounding_is_no_null_space(distance):
     X, labels = np.append(generator.random(100), distance)[:, None], generator.normal(size=(101, 1))
     K, penalties = GaussianKernel(X, 1.0).getKM(X), np.array([2.0**-15, 1.0])
     refitted = K[-1, :-1] @ np.linalg.solve(K[:-1, :-1] + penalties[0] * np.eye(100), labels[:-1])
-    ours = KernelRidge(K, labels).leave_one_out(penalties)[0, -1]
+    ours = KernelRidgeProblem(K, labels).leave_one_out(penalties)[0, -1]
     np.testing.assert_allclose(ours, refitted, atol=1e-7)

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ridgebench.kernel import GaussianKernel
 from ridgebench.solvers.iterative.regression import IterativeRegression
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem
 
 PENALTIES = np.array([1e-3, 0.1, 10.0])
 
@@ -37,7 +37,9 @@ def test_many_blocks(form, threads):
     A = np.column_stack([X.toarray(), np.ones(4000)])
     folds = [np.arange(0, 4000, 3), np.arange(50), np.array([7])]
     with threadpool_limits(threads):
-        problem = LinearRidge(A[:, :-1] if form == "dense" else X, Y, weights, intercept=True)
+        problem = LinearRidgeProblem(
+            A[:, :-1] if form == "dense" else X, Y, weights, intercept=True
+        )
         singles, by_fold = problem.leave_one_out(PENALTIES), problem.hold_out(folds, PENALTIES)
     for fold, predictions in zip([*folds, [3999]], [*by_fold, singles[:, 3999:]], strict=True):
         weighted = A.T * np.where(np.isin(np.arange(4000), fold), 0, weights)
@@ -54,7 +56,7 @@ def test_large_kernel_grid(intercept, threads):
     penalties = np.geomspace(1e-4, 1e3, 12)
     folds = [np.arange(0, 523, 2), np.arange(1, 523, 2), np.array([4, 2])]
     with threadpool_limits(threads):
-        problem = KernelRidge(K, Y, weights, intercept)
+        problem = KernelRidgeProblem(K, Y, weights, intercept)
         singles, by_fold = problem.leave_one_out(penalties), problem.hold_out(folds, penalties)
         assert_allclose(problem.leave_one_out(penalties[3:4]), singles[3:4], atol=1e-9)
         assert_allclose(problem.hold_out(folds, penalties[3:4])[2], by_fold[2][3:4], atol=1e-9)
@@ -77,7 +79,7 @@ def test_iterated_folds_equal_direct_ones(outputs):
     X, Y = generator.normal(size=(700, 12)), generator.normal(size=(700, outputs))
     K, fold = GaussianKernel(X, 0.1).getKM(X), np.arange(330)
     penalties = np.geomspace(1e-5, 1e4, 10)
-    problem = KernelRidge(K, Y, intercept=True)
+    problem = KernelRidgeProblem(K, Y, intercept=True)
     assert_allclose(
         problem.hold_out([fold], penalties)[0], problem.refit_without(fold, penalties), atol=1e-10
     )
@@ -89,7 +91,7 @@ def test_iterations_reach_the_direct_solution(shape, bias):
     X, Y, weights = random_sparse(*shape, 4)
     roots = np.sqrt(weights)
     iterated = IterativeRegression(X, Y * roots[:, None], roots, bias, 0.5).solve_exactly(2000)
-    direct = LinearRidge(X.toarray(), Y, weights, bias == np.inf, bias).solve(0.5)
+    direct = LinearRidgeProblem(X.toarray(), Y, weights, bias == np.inf, bias).solve(0.5)
     for ours, expected in zip(iterated, direct, strict=True):
         assert_allclose(ours, expected, atol=1e-8)
     assert IterativeRegression(X, Y, None, bias, 0.5).solve_exactly(steps=3) is None
@@ -103,7 +105,7 @@ def test_iterations_take_the_least_norm(shape, bias, penalty):
     rows = np.append(np.arange(shape[0] - 1), 0)  # one row twice, with two labels
     X = sparse.hstack([X, 3 * X[:, :20]], format="csr")[rows]
     iterated = IterativeRegression(X, Y, None, bias, penalty).solve_exactly(5000)
-    direct = LinearRidge(X.toarray(), Y, None, bias == np.inf, bias).solve(penalty)
+    direct = LinearRidgeProblem(X.toarray(), Y, None, bias == np.inf, bias).solve(penalty)
     for ours, expected in zip(iterated, direct, strict=True):
         assert_allclose(ours, expected, atol=1e-8)
 
@@ -113,7 +115,7 @@ def test_iterations_beside_a_timestamp(bias):
     X, Y, weights = random_sparse(100, 2000, 8)
     X = sparse.hstack([X, 1.7e9 + 1e5 * weights[:, None]], format="csr")
     iterated = IterativeRegression(X, Y, None, bias, 1.0).solve_exactly(2000)
-    direct = LinearRidge(X.toarray(), Y, None, bias == np.inf, bias).solve(1.0)
+    direct = LinearRidgeProblem(X.toarray(), Y, None, bias == np.inf, bias).solve(1.0)
     for ours, expected in zip(iterated, direct, strict=True):
         assert_allclose(ours, expected, atol=1e-8, rtol=1e-7)
 
@@ -121,7 +123,7 @@ def test_iterations_beside_a_timestamp(bias):
 @pytest.mark.parametrize("penalty", [0.0, 1.0])
 def test_large_sparse_stays_sparse(penalty):
     X, Y, _ = random_sparse(16_000, 150_000, 20)
-    (W, offsets), peak = peak_bytes(lambda: LinearRidge(X, Y, intercept=True).solve(penalty))
+    (W, offsets), peak = peak_bytes(lambda: LinearRidgeProblem(X, Y, intercept=True).solve(penalty))
     residuals = Y - X @ W - offsets
     assert_allclose(X.T @ residuals, penalty * W, atol=1e-7)
     assert_allclose(residuals.sum(axis=0), 0, atol=1e-7)
@@ -130,11 +132,11 @@ def test_large_sparse_stays_sparse(penalty):
 
 def test_wide_sparse_leave_one_out_stays_sparse():
     X, Y, _ = random_sparse(200, 195_100, 500)
-    _, peak = peak_bytes(lambda: LinearRidge(X, Y, bias=1.0).leave_one_out(PENALTIES))
+    _, peak = peak_bytes(lambda: LinearRidgeProblem(X, Y, bias=1.0).leave_one_out(PENALTIES))
     assert peak < 8 * 200 * 195_100 / 10
 
 
 def test_a_grid_needs_less_memory_than_its_data():
     X = np.random.default_rng(0).normal(size=(50_000, 100))
-    _, peak = peak_bytes(lambda: LinearRidge(X, X[:, :1]).leave_one_out(np.arange(1.0, 32)))
+    _, peak = peak_bytes(lambda: LinearRidgeProblem(X, X[:, :1]).leave_one_out(np.arange(1.0, 32)))
     assert peak < X.nbytes / 2

@@ -11,7 +11,7 @@ from sklearn.datasets import load_breast_cancer
 
 from ridgebench import estimators
 from ridgebench.learner import RLS, LeaveOneOutRLS, LeavePairOutRLS
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RoundingError
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem, RoundingError
 from tests import oracles
 
 CANCER, BENIGN = load_breast_cancer(return_X_y=True)
@@ -43,7 +43,7 @@ def gaussian_refit(K, y, penalty, fold, weights=None, intercept=False):
 def test_tiny_predictions_keep_their_digits(weights, lower_label, gamma):
     X, y = patients(40)
     K, y = np.exp(-gamma * cdist(X, X, "sqeuclidean")), y.clip(min=lower_label)
-    problem, folds = KernelRidge(K, y[:, None], weights), list(np.arange(40).reshape(5, 8))
+    problem, folds = KernelRidgeProblem(K, y[:, None], weights), list(np.arange(40).reshape(5, 8))
     singles, by_fold = problem.leave_one_out(GRID), np.hstack(problem.hold_out(folds, GRID))
     assert abs(singles).min() < 1e-30
     for ours, groups in ((singles, np.arange(40)[:, None]), (by_fold, folds)):
@@ -68,7 +68,7 @@ def test_tiny_pairs_keep_their_digits_and_order(lower_label, gamma):
 def test_isolated_rows_of_a_fold_share_its_intercept():
     X, y = patients(40)
     K, fold = np.exp(-cdist(X, X, "sqeuclidean")), np.arange(10)
-    ours = KernelRidge(K, y[:, None], intercept=True).hold_out([fold], GRID)[0][..., 0]
+    ours = KernelRidgeProblem(K, y[:, None], intercept=True).hold_out([fold], GRID)[0][..., 0]
     right = np.array([gaussian_refit(K, y, p, fold, intercept=True) for p in GRID])
     assert_allclose(ours, right, atol=1e-14)
     assert (np.sign(np.diff(ours)) == np.sign(np.diff(right))).all()
@@ -80,7 +80,7 @@ def test_a_kernel_of_huge_values(intercept):
     K, train, fold = cubic(X, X), np.arange(34), np.arange(34, 44)
     exact = oracles.precise(K)
     right = oracles.refit(exact, y, 1.0, train, fold, intercept=intercept)
-    problem = KernelRidge(K, y[:, None], intercept=intercept)
+    problem = KernelRidgeProblem(K, y[:, None], intercept=intercept)
     assert_allclose(problem.refit(train, fold, GRID)[1], right, atol=1e-3)
     assert_allclose(problem.hold_out([fold], GRID)[0][1], right, atol=1e-3)
     last = oracles.hold_out(exact, y, 1.0, [43], intercept=intercept)
@@ -109,7 +109,7 @@ def test_smooth_labels_are_interpolated_without_a_penalty():
 def test_weights_that_span_twelve_decades_on_wide_data(rows, intercept):
     X, y = patients(8)
     X, weights = 1e6 * X[list(rows)], np.geomspace(1e-6, 1e6, 8)[[3, 7, 0, 5, 1, 6, 2, 4]]
-    K, problem = oracles.linear_kernel(X), LinearRidge(X, y[:, None], weights, intercept)
+    K, problem = oracles.linear_kernel(X), LinearRidgeProblem(X, y[:, None], weights, intercept)
     coefficients, offsets = problem.solve(1.0)
     fitted = oracles.refit(K, y, 1.0, range(8), range(8), weights, intercept)
     assert_allclose(X @ coefficients + offsets, fitted, atol=1e-7)

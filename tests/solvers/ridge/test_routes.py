@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ridgebench.estimators import Ridge
 from ridgebench.learner import RLS
-from ridgebench.solvers.ridge import LOOP, KernelRidge, LinearRidge, band, basis
+from ridgebench.solvers.ridge import LOOP, KernelRidgeProblem, LinearRidgeProblem, band, basis
 from tests import oracles
 
 ROWS, FOLD, GRID = 8, np.array([1, 4, 5]), np.array([0.5, 3.0])
@@ -30,7 +30,7 @@ ROUTES = [
 def test_each_route_equals_refitting(kind, name, intercept):
     X = WIDE[:, :3] if kind == "tall" else WIDE
     K, everything = oracles.linear_kernel(X), range(ROWS)
-    make, points = (KernelRidge, X @ X.T) if kind == "kernel" else (LinearRidge, X)
+    make, points = (KernelRidgeProblem, X @ X.T) if kind == "kernel" else (LinearRidgeProblem, X)
     first = make(points, Y[::-1], WEIGHTS, intercept)
     first.forced_solver = name
     first.solve(0.5)
@@ -51,10 +51,10 @@ def test_each_route_equals_refitting(kind, name, intercept):
 @pytest.mark.parametrize(
     ("make", "points", "for_one", "for_many"),
     [
-        (LinearRidge, WIDE[:, :3], "cholesky", "svd"),
-        (LinearRidge, WIDE, "dual_cholesky", "dual_eigen"),
-        (KernelRidge, WIDE @ WIDE.T, "cholesky", "eigen"),
-        (KernelRidge, np.eye(450) + 1, "cholesky", "band"),
+        (LinearRidgeProblem, WIDE[:, :3], "cholesky", "svd"),
+        (LinearRidgeProblem, WIDE, "dual_cholesky", "dual_eigen"),
+        (KernelRidgeProblem, WIDE @ WIDE.T, "cholesky", "eigen"),
+        (KernelRidgeProblem, np.eye(450) + 1, "cholesky", "band"),
     ],
 )
 def test_the_route_follows_the_request_and_not_earlier_calls(make, points, for_one, for_many):
@@ -74,7 +74,7 @@ def test_a_large_sparse_fit_iterates_and_falls_back(monkeypatch):
     X = sparse.random_array((1200, 4000), density=0.002, format="csr", rng=0)
     y = np.random.default_rng(0).normal(size=1200)
     iterated = Ridge().fit(X, y)
-    monkeypatch.setattr(LinearRidge, "_iterate", lambda *_: None)
+    monkeypatch.setattr(LinearRidgeProblem, "_iterate", lambda *_: None)
     direct = Ridge().fit(X, y)
     assert (iterated.solver_, direct.solver_) == ("conjugate_gradient", "dual_cholesky")
     assert_allclose(iterated.coef_, direct.coef_, atol=1e-8)
@@ -99,7 +99,7 @@ def test_bands_of_any_width_equal_cholesky(monkeypatch, width):
     # The large fold is solved by conjugate gradients where they converge in time.
     folds, results = [np.arange(3), np.arange(50, 400)], []
     for name in ("band", "cholesky"):
-        problem = KernelRidge(np.exp(X @ X.T / 9), labels, np.arange(700) % 3 + 1.0, True)
+        problem = KernelRidgeProblem(np.exp(X @ X.T / 9), labels, np.arange(700) % 3 + 1.0, True)
         problem.forced_solver = name
         held_out = problem.hold_out(folds, grid), problem.hold_out(folds, grid[1:2])
         results.append([problem.leave_one_out(grid), *held_out[0], *held_out[1], *problem.solve(1)])
@@ -115,7 +115,7 @@ def test_two_gram_matrices_equal_reflections(monkeypatch, weights, intercept):
     labels, grid = X @ (1 / X.std(axis=0))[:, None] + rng.normal(size=(400, 1)), np.array([1e-9, 1])
 
     def results():
-        problem = LinearRidge(X, labels, weights, intercept)
+        problem = LinearRidgeProblem(X, labels, weights, intercept)
         return problem.leave_one_out(grid), *problem.hold_out([FOLD], grid), *problem.solve(0.0)
 
     by_reflections = results()

@@ -10,7 +10,7 @@ from ridgebench.linalg.products import matrix_product
 from ridgebench.linalg.thin_products import thin_product
 
 
-class Columns:
+class WorkingColumns:
     """A growing set Z of a design matrix's columns: zⱼ = stored[j] − offsets[j]·unit.
 
     `unit` is the weighted constant column at length 1. Dense columns are stored centred, and have

@@ -13,7 +13,7 @@ from numba import uintp
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.compiled import compiled
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.solvers.elastic_net.columns import Columns
+from ridgebench.solvers.elastic_net.columns import WorkingColumns
 from ridgebench.solvers.elastic_net.optimality import (
     ROUNDING,
     duality_gap,
@@ -26,7 +26,7 @@ _SWEEPS = 5
 
 
 def descend(
-    columns: Columns, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
+    columns: WorkingColumns, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
 ) -> tuple[float, int]:
     """Improve `beta`, the coefficients of `columns`, in place; return the gap and the sweeps."""
     stored, offsets, squares = columns.stored, columns.offsets, columns.squares

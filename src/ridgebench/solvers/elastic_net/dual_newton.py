@@ -13,7 +13,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from ridgebench.arrays import EPSILON, Floats, Indices
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.solvers.elastic_net.columns import Columns
+from ridgebench.solvers.elastic_net.columns import WorkingColumns
 from ridgebench.solvers.elastic_net.optimality import duality_gap, soft_threshold
 from ridgebench.solvers.elastic_net.routes import LARGEST_GRAM
 from ridgebench.solvers.elastic_net.settings import Settings
@@ -22,8 +22,8 @@ _MOST_STEPS = 60
 _MOST_HALVINGS = 40
 
 
-def solve_dual(
-    columns: Columns, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
+def newton_on_dual(
+    columns: WorkingColumns, y: Floats, l1: float, l2: float, settings: Settings, beta: Floats
 ) -> tuple[float, int]:
     """Return the gap and the steps; `beta` is replaced only if the gap meets the tolerance."""
 
@@ -56,7 +56,7 @@ def solve_dual(
     return gap, steps
 
 
-def _direction(columns: Columns, support: Indices, l2: float, descent: Floats) -> Floats:
+def _direction(columns: WorkingColumns, support: Indices, l2: float, descent: Floats) -> Floats:
     stored, offsets, rows = columns.stored[support], columns.offsets[support], len(descent)
     if isinstance(stored, np.ndarray) and rows <= LARGEST_GRAM:
         hessian = stored.T @ stored

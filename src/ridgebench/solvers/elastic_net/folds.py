@@ -16,7 +16,7 @@ from ridgebench.solvers.elastic_net.routes import (
 )
 
 
-class Folds:
+class FoldProblems:
     """The problem on all rows, and on each split's training rows.
 
     If the data is tall and the test sets partition it, each test set's moments are taken once. Any

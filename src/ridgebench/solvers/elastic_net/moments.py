@@ -22,7 +22,9 @@ class Moments(NamedTuple):
     offsets: Floats
 
 
-def centred(rows: Floats, weights: Floats, intercept: bool) -> tuple[Floats, Floats, Floats]:
+def weighted_deviations(
+    rows: Floats, weights: Floats, intercept: bool
+) -> tuple[Floats, Floats, Floats]:
     """Return √weight·(row − shift − offsets), shift and offsets, from a copy of the rows."""
     shift = rows[weights.argmax()] * intercept
     rows = rows - shift
@@ -32,7 +34,7 @@ def centred(rows: Floats, weights: Floats, intercept: bool) -> tuple[Floats, Flo
 
 def moments_of(rows: Floats, weights: Floats, intercept: bool, width: int) -> Moments:
     """Return the moments of a small array [X Y], in which X has `width` columns."""
-    rows, shift, offsets = centred(rows, weights, intercept)
+    rows, shift, offsets = weighted_deviations(rows, weights, intercept)
     Z, Y = rows[:, :width], rows[:, width:].T
     return Moments(Z.T @ Z, Y @ Z, np.vecdot(Y, Y), weights.sum(), shift, offsets)
 

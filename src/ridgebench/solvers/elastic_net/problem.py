@@ -14,12 +14,12 @@ from ridgebench.runtime.progress import tracked
 from ridgebench.runtime.threads import BLOCK_VALUES
 from ridgebench.solvers.elastic_net import interpolation, orthogonal
 from ridgebench.solvers.elastic_net.gram_solver import GramSolver
-from ridgebench.solvers.elastic_net.moments import Moments, centred, moments_of
+from ridgebench.solvers.elastic_net.moments import Moments, moments_of, weighted_deviations
 from ridgebench.solvers.elastic_net.optimality import ROUNDING
 from ridgebench.solvers.elastic_net.routes import choose_route, suits_ridge
 from ridgebench.solvers.elastic_net.settings import Settings, Solutions
 from ridgebench.solvers.elastic_net.working_set import WorkingSet
-from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.solvers.ridge import LinearRidgeProblem
 
 
 class Path(NamedTuple):
@@ -170,7 +170,7 @@ class ElasticNetProblem:
     def _solve_ridge(self, target: int, l2s: Floats) -> Solutions:
         X, y = as_matrix(self._own_rows(), "X"), self._Y[:, target, None]
         weights = self._weights if self._is_weighted else None
-        ridge = LinearRidge(X, y, weights, self._intercept, precision=self._precision)
+        ridge = LinearRidgeProblem(X, y, weights, self._intercept, precision=self._precision)
         exact = Solutions.empty(np.arange(self.width), len(l2s))
         exact.values[:] = [ridge.solve(l2)[0][:, 0] for l2 in tracked(l2s, "Penalties")]
         exact.rounds[:] = 1
@@ -225,7 +225,7 @@ class ElasticNetProblem:
 
     @cached_property
     def _targets(self) -> tuple[Floats, Floats, Floats]:
-        return centred(self._Y, self._weights, self._intercept)
+        return weighted_deviations(self._Y, self._weights, self._intercept)
 
     def _target(self, target: int) -> Floats:
         return np.ascontiguousarray(self._targets[0][:, target])

@@ -16,9 +16,9 @@ from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.progress import progress
 from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.elastic_net import orthogonal
-from ridgebench.solvers.elastic_net.columns import Columns
+from ridgebench.solvers.elastic_net.columns import WorkingColumns
 from ridgebench.solvers.elastic_net.descent import descend
-from ridgebench.solvers.elastic_net.dual_newton import solve_dual
+from ridgebench.solvers.elastic_net.dual_newton import newton_on_dual
 from ridgebench.solvers.elastic_net.gram_solver import GramSolver
 from ridgebench.solvers.elastic_net.optimality import magnitude
 from ridgebench.solvers.elastic_net.routes import ALWAYS_EXACT, LARGEST_GRAM
@@ -44,7 +44,7 @@ class WorkingSet:
         self._X, self._precision = design.load(), np.broadcast_to(precision, design.width)
         self._design, self._y, self._settings = design, y, settings
         self._square = float(y @ y)
-        self._columns, self._beta = Columns(design), np.empty(0)
+        self._columns, self._beta = WorkingColumns(design), np.empty(0)
         if start is not None and start.any():
             self._columns.add(np.flatnonzero(start))
             self._beta = np.where(self._columns.squares > 0, start[self._columns.indices], 0.0)
@@ -149,7 +149,7 @@ class WorkingSet:
                 gap, rounds = run(descend, 20 + min(rows, 1000) // 5)
                 self._descent_is_slow = gap > tol * self._square
             if self._descent_is_slow:
-                gap, rounds = run(solve_dual, most)
+                gap, rounds = run(newton_on_dual, most)
                 self._descent_is_slow = gap <= tol * self._square
             if gap <= tol * self._square or size <= LARGEST_GRAM:
                 return gap, rounds

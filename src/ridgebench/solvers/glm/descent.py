@@ -9,7 +9,7 @@ from ridgebench.solvers.box import descend_in_box
 from ridgebench.solvers.glm.routes import sweeps_per_solve
 from ridgebench.solvers.penalty import Penalty, Support, along_step, group_end, shrink
 from ridgebench.solvers.rows import Rows, row_dot
-from ridgebench.solvers.sweeps import ROUGH, coordinate_model, sweep_hessian
+from ridgebench.solvers.sweeps import ROUGH_GAIN, coordinate_model, sweep_hessian
 
 _FEW_SWEEPS, _MOST_SWEEPS, _MOST_SOLVES = 6, 500, 20
 
@@ -140,5 +140,5 @@ def minimise_on_columns(
                         shared[i] += coupling[c, i] * move * values[entry]
             first = end
         total += gain
-        if gain <= ROUGH * total:
+        if gain <= ROUGH_GAIN * total:
             break

@@ -13,14 +13,14 @@ from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.threads import map_in_threads, row_blocks
 from ridgebench.solvers.glm import routes
 from ridgebench.solvers.glm.losses import Gaussian, Loss
-from ridgebench.solvers.glm.newton import Fit, Model
+from ridgebench.solvers.glm.newton import Objective, PathPoint
 from ridgebench.solvers.glm.path import Follower
 from ridgebench.solvers.penalty import Support
 
 
 def held_out_scores(
-    model: Model,
-    fits: list[Fit],
+    model: Objective,
+    fits: list[PathPoint],
     l1_ratio: float,
     loss_without: Callable[[Indices], Loss],
     tol: float,
@@ -76,7 +76,9 @@ def held_out_scores(
         is_doubtful[places], losses[places] = False, list(map(loss_of, scores[places]))
 
 
-def _newton_step(model: Model, fit: Fit, l1_ratio: float) -> tuple[Floats, Floats, Floats]:
+def _newton_step(
+    model: Objective, fit: PathPoint, l1_ratio: float
+) -> tuple[Floats, Floats, Floats]:
     """Return the rows' scores, their moves before the division, and their leverages."""
     # The loss is a mean, so without a row the penalty counts for this share against the others.
     rest = 1 - 1 / len(model.loss.weights)

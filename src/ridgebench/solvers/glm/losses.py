@@ -98,7 +98,7 @@ class Binomial(Loss):
 
     def __init__(self, y: Floats, weights: Floats) -> None:
         super().__init__(y, weights)
-        self._loss = margin.Loss(self._kind, 2.0 * y - 1, weights, np.zeros(len(y)))
+        self._loss = margin.MarginLoss(self._kind, 2.0 * y - 1, weights, np.zeros(len(y)))
 
     def evaluate(self, point: Point, change: Floats, step: float) -> tuple[float, float]:
         return margin.evaluate(self._loss, point, change, step)[:2]
@@ -113,7 +113,7 @@ class Multinomial(Binomial):
 
     def __init__(self, y: Floats, weights: Floats, classes: int) -> None:
         self.y, self.weights, self.outputs = y, weights, classes
-        self._loss = margin.Loss(margin.MULTINOMIAL, y.astype(float), weights, np.empty(0))
+        self._loss = margin.MarginLoss(margin.MULTINOMIAL, y.astype(float), weights, np.empty(0))
 
     def curvature(self, point: Point) -> Curvature:
         shares, is_likely = point.curvatures, point.curvatures > 0.5

@@ -24,7 +24,7 @@ _MOST_DRIFT = 60
 _BLOCKED = 1e-9
 
 
-class Fit(NamedTuple):
+class PathPoint(NamedTuple):
     """`optimality` is the gain that the last step promised, as a share of the objective.
 
     It is infinite if the coefficients grow without bound.
@@ -39,7 +39,7 @@ class Fit(NamedTuple):
     route: str
 
 
-class Model(NamedTuple):
+class Objective(NamedTuple):
     """The objective. `null_loss` is the loss of the intercepts alone, and sets its scale."""
 
     columns: Columns
@@ -48,13 +48,13 @@ class Model(NamedTuple):
     offset: Floats
     null_loss: float
 
-    def scores(self, fit: Fit) -> Floats:
+    def scores(self, fit: PathPoint) -> Floats:
         self.columns.load(fit.unknowns)
         scores = self.offset.copy()
         add_scores(self.columns.rows, self.columns.place(fit.unknowns), fit.values, scores.ravel())
         return scores
 
-    def gradient(self, fit: Fit) -> Floats:
+    def gradient(self, fit: PathPoint) -> Floats:
         return self.columns.gradients(self.loss.at(self.scores(fit))[1].slopes[None])[0]
 
     def entry_l1(self, gradient: Floats) -> float:
@@ -70,7 +70,7 @@ class Newton:
     cost as much as a new one, and where only a true Newton step can show that a fit is done.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Objective) -> None:
         self.columns, self.loss, self.penalty, self.offset, self.null_loss = model
         self.point = Point(*np.empty((3, *self.offset.shape)))
         self.route, self._change = "hessian", np.zeros(self.offset.shape)
@@ -93,7 +93,7 @@ class Newton:
 
     def solve(
         self, w: Floats, alpha: float, l1_ratio: float, tol: float, most: int, exact: bool
-    ) -> Fit:
+    ) -> PathPoint:
         """Move w to the minimum over the candidates. `exact` asks for true Newton steps."""
         l1, l2, rounding = alpha * l1_ratio, alpha * (1 - l1_ratio), _ROUNDING * self.null_loss
         value, decrement, drift, steps, is_done = self._move_to(w), np.inf, 0, 0, False
@@ -146,7 +146,7 @@ class Newton:
             decrement = max(min(1.0, decrement), 2 * tol)
         if drift > 2 and self._has_free_column(alpha) and not isinstance(self.loss, SquaredHinge):
             decrement = np.inf
-        return Fit(alpha, self.working, w[self.working], value, decrement, steps, self.route)
+        return PathPoint(alpha, self.working, w[self.working], value, decrement, steps, self.route)
 
     def _restart_in_float64(self, w: Floats) -> float:
         self.columns.store_as(np.float64)

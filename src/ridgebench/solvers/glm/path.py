@@ -5,7 +5,7 @@ import numpy as np
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.progress import progress
 from ridgebench.solvers.glm import routes
-from ridgebench.solvers.glm.newton import Fit, Model, Newton, largest
+from ridgebench.solvers.glm.newton import Newton, Objective, PathPoint, largest
 from ridgebench.solvers.penalty import violations
 
 
@@ -13,17 +13,17 @@ class Follower:
     """Solves one path. `exact` asks for true Newton steps, whose error is about `tol` squared."""
 
     def __init__(
-        self, model: Model, l1_ratio: float, tol: float, max_iter: int, exact: bool = False
+        self, model: Objective, l1_ratio: float, tol: float, max_iter: int, exact: bool = False
     ) -> None:
         self._model, self._newton, self._l1_ratio = model, Newton(model), l1_ratio
         self._tol, self._max_iter, self._exact = tol, max_iter, exact
         self._size = len(model.penalty.lasso)
 
-    def follow(self, alphas: Floats, start: Fit, gradient: Floats) -> list[Fit]:
+    def follow(self, alphas: Floats, start: PathPoint, gradient: Floats) -> list[PathPoint]:
         """Return a fit for each falling alpha, from a `start` where the loss has this gradient."""
         first = self._model.entry_l1(gradient) / self._l1_ratio if self._l1_ratio else 0.0
         self._alphas, self._is_asked = _with_stages(alphas, first)
-        self._start, self._fits, self._gradient = start, list[Fit](), gradient
+        self._start, self._fits, self._gradient = start, list[PathPoint](), gradient
         with progress(len(self._alphas), "Penalties") as advance:
             while len(rest := self._alphas[len(self._fits) :]):
                 last = self._fits[-1].alpha if self._fits else first
@@ -96,7 +96,7 @@ class Follower:
             w[own] = np.clip(ahead, penalty.lower[own], penalty.upper[own])
         return w
 
-    def _excess(self, fit: Fit, l1: float, gradient: Floats) -> Floats:
+    def _excess(self, fit: PathPoint, l1: float, gradient: Floats) -> Floats:
         """Return by how much the gradient exceeds l1, for the unknowns that the fit left out."""
         excess = violations(self._model.penalty, l1, 0.0, np.zeros(self._size), gradient)
         excess[fit.unknowns] = -np.inf
@@ -105,7 +105,7 @@ class Follower:
     def _tolerance(self, k: int) -> float:
         return self._tol if self._is_asked[k] else max(self._tol, routes.STAGE_TOL)
 
-    def _full(self, fit: Fit) -> Floats:
+    def _full(self, fit: PathPoint) -> Floats:
         w = np.zeros(self._size)
         w[fit.unknowns] = fit.values
         return w

@@ -19,11 +19,11 @@ from ridgebench.solvers.glm import losses, options, routes
 from ridgebench.solvers.glm.columns import Columns
 from ridgebench.solvers.glm.cox import Cox
 from ridgebench.solvers.glm.leave_one_out import held_out_scores
-from ridgebench.solvers.glm.newton import Fit, Model, Newton
+from ridgebench.solvers.glm.newton import Newton, Objective, PathPoint
 from ridgebench.solvers.glm.path import Follower
 from ridgebench.solvers.penalty import Penalty
 
-TOL, MAX_ITER = 1e-7, 1000
+GLM_TOL, GLM_MAX_ITER = 1e-7, 1000
 _LOSSES: dict[str, Any] = {
     "gaussian": losses.Gaussian,
     "binomial": losses.Binomial,
@@ -57,8 +57,8 @@ class GlmProblem:
         ties: str = "efron",
         strata: Any = None,
         classes: int = 0,
-        tol: float = TOL,
-        max_iter: int = MAX_ITER,
+        tol: float = GLM_TOL,
+        max_iter: int = GLM_MAX_ITER,
     ) -> None:
         (count, self.width), self.family, self.X = X.shape, family, X
         self.y = options.as_response(y, family, count)
@@ -96,7 +96,7 @@ class GlmProblem:
         if not len(self.rows):
             raise ValueError("sample_weight is zero on all the training rows of a split")
         options.require_information(self.y[self.rows], self.family)
-        self._prepared: tuple[Model, Fit, Floats] | None = None
+        self._prepared: tuple[Objective, PathPoint, Floats] | None = None
 
     def loss(self, rows: Indices, weights: Floats | None = None) -> losses.Loss:
         """Return the mean loss on these rows, under their own weights or the given ones."""
@@ -123,7 +123,7 @@ class GlmProblem:
 
     @with_quiet_blas
     def path(self, alphas: Floats, l1_ratio: float) -> Path:
-        """Solve each alpha. The `gaps` are each fit's optimality, as in `Fit`."""
+        """Solve each alpha. The `gaps` are each fit's optimality, as in `PathPoint`."""
         if self._is_elastic_net:
             return self._elastic_net_path(alphas, l1_ratio)
         return self._as_path(self._fits(alphas, l1_ratio))
@@ -154,7 +154,7 @@ class GlmProblem:
             path = path._replace(gaps=np.maximum(path.gaps, worst), converged=False)
         return path, scores
 
-    def _fits(self, alphas: Floats, l1_ratio: float) -> list[Fit]:
+    def _fits(self, alphas: Floats, l1_ratio: float) -> list[PathPoint]:
         (model, start, gradient), order = self._start, np.argsort(-alphas, kind="stable")
         l1s, first_l1 = alphas[order] * l1_ratio, model.entry_l1(gradient)
         is_start = (l1s > first_l1 * (1 - 1e-12)) | (start.optimality == np.inf)
@@ -166,7 +166,7 @@ class GlmProblem:
             fits += follower.follow(alphas[order][~is_start], start, gradient)
         return [fits[k] for k in np.argsort(order)]
 
-    def _as_path(self, fits: list[Fit]) -> Path:
+    def _as_path(self, fits: list[PathPoint]) -> Path:
         design = self._start[0].columns
         used = [design.columns[fit.unknowns[fit.values != 0]] for fit in fits]
         columns = np.unique(np.concatenate([*used, [self.width]]))
@@ -246,12 +246,12 @@ class GlmProblem:
         return X, np.where(deviations > 8 * EPSILON * np.abs(design.means), deviations, 1.0)
 
     @property
-    def _start(self) -> tuple[Model, Fit, Floats]:
+    def _start(self) -> tuple[Objective, PathPoint, Floats]:
         # Not a cached_property, whose lock would make the folds take turns.
         self._prepared = self._prepared or self._prepare()
         return self._prepared
 
-    def _prepare(self) -> tuple[Model, Fit, Floats]:
+    def _prepare(self) -> tuple[Objective, PathPoint, Floats]:
         """Return the objective, the fit of all that is unpenalised, and the gradient there."""
         (X, scale), loss = self._training_rows(), self.loss(self.rows)
         layout = scale, self.outputs, self._grouped, self.intercept
@@ -261,15 +261,15 @@ class GlmProblem:
         if self.intercept:
             w[-self.outputs :] = loss.first_intercepts(offset)
 
-        def fit_of(model: Model, is_free: Any) -> Fit:
+        def fit_of(model: Objective, is_free: Any) -> PathPoint:
             newton = Newton(model)
             newton.offer(np.flatnonzero(is_free))
-            return newton.solve(w, 0.0, 0.0, min(self.tol, 1e-10), MAX_ITER, True)
+            return newton.solve(w, 0.0, 0.0, min(self.tol, 1e-10), GLM_MAX_ITER, True)
 
         with np.errstate(all="ignore"):
             # The loss of a constant y is all rounding, on the scale of its loss at zero.
             rounding = EPSILON * loss.at(0 * offset)[0]
-            model = Model(design, loss, penalty, offset, rounding)
+            model = Objective(design, loss, penalty, offset, rounding)
             start = fit_of(model, design.columns == self.width)
             model = model._replace(null_loss=max(start.loss, rounding))
             if not self._penalty.ridge.all():

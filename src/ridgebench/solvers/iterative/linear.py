@@ -12,7 +12,7 @@ from ridgebench.linalg.matrices import squared_row_norms
 from ridgebench.runtime.memory import require_memory
 
 # The relative residual of a first pass: for a learner that promises iteration, or exactness.
-ROUGH, EXACT = 1e-8, 1e-12
+ROUGH_TOL, EXACT_TOL = 1e-8, 1e-12
 # The fitted values may be off by this multiple of that tolerance, relative to the residuals, and
 # the weights by the next, relative to their norm. Ordinary data meets both in the first pass.
 _FITTED_SLACK, _WEIGHT_SLACK = 1e3, 1e4
@@ -71,7 +71,7 @@ class IterativeRidge:
         b: Floats,
         observe: Observer | None = None,
         offset: OffsetPenalty | None = None,
-        tolerance: float = ROUGH,
+        tolerance: float = ROUGH_TOL,
         steps: int | None = None,
     ) -> Floats | None:
         """Return w on the columns of `design`, or None unless `steps` reach the optimum."""
@@ -83,7 +83,7 @@ class IterativeRidge:
         else:
             scales = self._scales(is_early_stopping=observe is not None)
             w = self._on_columns(design.transposed_times(b), offset, scales, tolerance, observe)
-        floor = EXACT * np.hypot(_norms(b), math.sqrt(weight) * level)
+        floor = EXACT_TOL * np.hypot(_norms(b), math.sqrt(weight) * level)
         for _ in range(_CORRECTIONS):
             residuals = b - loss(design.times(w))
             gradient = design.transposed_times(residuals) - penalty * w
@@ -100,13 +100,13 @@ class IterativeRidge:
             # The iteration reduces the scaled gradient, which understates the largest column.
             worst = whole * scales / scales.min()
             reduction = self._needed_reduction(worst, fitted_error, weight_error)
-            change = self._on_columns(gradient, rest, scales, max(reduction / 10, ROUGH), None)
+            change = self._on_columns(gradient, rest, scales, max(reduction / 10, ROUGH_TOL), None)
             w = w + change
             if observe is not None:
                 observe(w)
             is_settled = _norms(loss(design.times(change))) <= fitted_error
             is_settled &= _norms(change) <= weight_error
-            if self._steps_left > 0 and reduction >= ROUGH and is_settled.all():
+            if self._steps_left > 0 and reduction >= ROUGH_TOL and is_settled.all():
                 return w
         return None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ridgebench.arrays import Floats, Matrix
-from ridgebench.solvers.iterative.linear import EXACT, IterativeRidge, OffsetPenalty
+from ridgebench.solvers.iterative.linear import EXACT_TOL, IterativeRidge, OffsetPenalty
 
 
 class IterativeRegression:
@@ -43,7 +43,7 @@ class IterativeRegression:
 
     def solve_exactly(self, steps: int) -> tuple[Floats, Floats] | None:
         """Return w and b, or None unless `steps` reach the optimum to about nine digits."""
-        w = self._problem.solve(self._labels, None, self._offset, EXACT, steps)
+        w = self._problem.solve(self._labels, None, self._offset, EXACT_TOL, steps)
         return None if w is None else self._model(w)
 
     def _model(self, w: Floats) -> tuple[Floats, Floats]:

@@ -2,15 +2,15 @@
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.linalg import lapack
 
 from ridgebench.arrays import EPSILON, Floats, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.design_rounding import without_rounding
 from ridgebench.linalg.matrices import dense
-from ridgebench.linalg.symmetric import symmetric_product
+from ridgebench.linalg.symmetric import pivoted_cholesky, symmetric_product
 from ridgebench.runtime.memory import require_memory
-from ridgebench.solvers.margin.routes import DENSE_SHARE, LARGEST_HESSIAN, is_worth_rotating
+from ridgebench.solvers.glm.routes import LARGEST_HESSIAN
+from ridgebench.solvers.margin.routes import DENSE_SHARE, is_worth_rotating
 
 # X's rounding is removed once fitting it could give a column this much effect on the scores.
 _HARMLESS_EFFECT = 1e-2
@@ -86,13 +86,13 @@ class _RowSpan:
     """
 
     def __init__(self, X: Floats, is_centred: bool) -> None:
-        pivoted, order, rank, _ = lapack.dpstrf(symmetric_product(X), lower=True)
-        factor = np.tril(pivoted[:, :rank])
-        rank = np.count_nonzero(factor.diagonal() > _LEAST_PIVOT * pivoted[0, 0])
+        products = symmetric_product(X)
+        upper, order = pivoted_cholesky(products, _LEAST_PIVOT**2 * products.diagonal().max())
+        factor, rank = upper.T, len(upper)
         self._triangle: Floats | None = None
         if rank >= max(len(X) - is_centred, 1):
-            self.rows, self._triangle = factor[np.argsort(order), :rank], factor[:rank, :rank]
-            self._spanning, self._chosen = X, order[:rank] - 1
+            self.rows, self._triangle = factor[np.argsort(order)], factor[:rank]
+            self._spanning, self._chosen = X, order[:rank]
         else:
             basis, upper = linalg.qr(X.T, mode="economic", check_finite=False)
             self.rows, self._spanning, self._chosen = upper.T, basis.T, np.arange(len(upper))

@@ -9,13 +9,19 @@ import numpy as np
 from ridgebench.arrays import Floats
 from ridgebench.runtime.compiled import compiled
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.solvers.losses import Loss
+from ridgebench.solvers.losses import MarginLoss
 from ridgebench.solvers.rows import Rows, add_row, row_dot
 
 
 @compiled
 def dual_ascent(
-    rows: Rows, loss: Loss, C: float, intercept: bool, passes: float, alphas: Floats, w: Floats
+    rows: Rows,
+    loss: MarginLoss,
+    C: float,
+    intercept: bool,
+    passes: float,
+    alphas: Floats,
+    w: Floats,
 ) -> None:
     """Improve the multipliers `alphas` and w = Σ alphaᵢ·yᵢ·xᵢ, in at most `passes` over all rows.
 

@@ -13,9 +13,9 @@ from ridgebench.runtime.compiled import (
     internal,
 )
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.solvers.losses import Loss, Point, evaluate, is_settled, line_search
-from ridgebench.solvers.margin.problem import Path, Problem
-from ridgebench.solvers.margin.routes import hessian_cost, hessian_sample
+from ridgebench.solvers.losses import MarginLoss, Point, evaluate, is_settled, line_search
+from ridgebench.solvers.margin.problem import ClassifierPath, Problem
+from ridgebench.solvers.margin.routes import hessian_sample, products_per_hessian
 from ridgebench.solvers.rows import (
     Rows,
     add_gradient,
@@ -37,19 +37,21 @@ _FORCING = 3e-3
 _VANISHED = 1e-30
 
 
-def newton_path(problem: Problem, X: Matrix, loss: Loss, Cs: Floats, start: Floats) -> Path:
+def newton_path(
+    problem: Problem, X: Matrix, loss: MarginLoss, Cs: Floats, start: Floats
+) -> ClassifierPath:
     """Solve for each C in turn, the first from the coefficients `start`."""
     outputs = len(start) // X.shape[1]
     penalised = problem.penalised(X.shape[1], outputs)
-    costs = hessian_cost(X, outputs), hessian_sample(X, outputs)
+    costs = products_per_hessian(X, outputs), hessian_sample(X, outputs)
     limits = problem.tol, problem.max_iter
-    return Path(*_follow(as_rows(X), loss, penalised, 1 / Cs, start, *costs, *limits))
+    return ClassifierPath(*_follow(as_rows(X), loss, penalised, 1 / Cs, start, *costs, *limits))
 
 
 @compiled
 def _follow(
     rows: Rows,
-    loss: Loss,
+    loss: MarginLoss,
     penalised: Floats,
     strengths: Floats,
     start: Floats,
@@ -149,7 +151,7 @@ def _follow(
 
 
 @internal
-def _factor(rows: Rows, loss: Loss, point: Point, ridge: Floats, sample: float) -> Floats:
+def _factor(rows: Rows, loss: MarginLoss, point: Point, ridge: Floats, sample: float) -> Floats:
     matrix = hessian(rows, loss, point.curvatures, sample)
     for j in range(len(ridge)):
         matrix[j, j] += ridge[j]
@@ -159,7 +161,7 @@ def _factor(rows: Rows, loss: Loss, point: Point, ridge: Floats, sample: float) 
 @internal
 def _conjugate_gradients(
     rows: Rows,
-    loss: Loss,
+    loss: MarginLoss,
     point: Point,
     ridge: Floats,
     gradient: Floats,

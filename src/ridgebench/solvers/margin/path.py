@@ -8,15 +8,15 @@ from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.matrices import squared_row_norms
 from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.glm import GlmProblem
-from ridgebench.solvers.losses import LOGISTIC, MULTINOMIAL, RAMP, Loss
+from ridgebench.solvers.losses import LOGISTIC, MULTINOMIAL, RAMP, MarginLoss
 from ridgebench.solvers.margin.newton import newton_path
-from ridgebench.solvers.margin.problem import Path, Problem
-from ridgebench.solvers.margin.routes import PATIENCE, STAGE_RATIO, STAGE_TOL, choose_route
+from ridgebench.solvers.margin.problem import ClassifierPath, Problem
+from ridgebench.solvers.margin.routes import C_STAGE_RATIO, C_STAGE_TOL, PATIENCE, choose_route
 from ridgebench.solvers.margin.support_vectors import dual_path
 
 # The best intercept of a class with no weight is −∞. With this one it never wins either.
 _ABSENT_SCORE = -1e3
-_ROUTES: dict[str, Callable[..., Path]] = {"newton": newton_path, "dual": dual_path}
+_ROUTES: dict[str, Callable[..., ClassifierPath]] = {"newton": newton_path, "dual": dual_path}
 
 
 def classifier_path(
@@ -27,7 +27,7 @@ def classifier_path(
     weights: Floats,
     Cs: Floats,
     positive_weights: Floats | None = None,
-) -> Path:
+) -> ClassifierPath:
     """Solve for each of the ascending Cs in turn, starting from the last solution.
 
     X is a `Coordinates.matrix`, and `codes` number the rows' classes from 0. Two classes have one
@@ -36,14 +36,16 @@ def classifier_path(
     """
     problem = problem._replace(solver=problem.solver or choose_route(problem, X))
 
-    def against_the_rest(code: int) -> Path:
+    def against_the_rest(code: int) -> ClassifierPath:
         is_own, own_weights = codes == code, weights
         if classes > 2 and positive_weights is not None:
             own_weights = np.where(is_own, positive_weights[code] * weights, weights)
         if problem.intercept and not own_weights[is_own].any():
-            return Path(_absent(len(Cs), X.shape[1]), np.zeros(len(Cs)), np.zeros(len(Cs)))
+            return ClassifierPath(
+                _absent(len(Cs), X.shape[1]), np.zeros(len(Cs)), np.zeros(len(Cs))
+            )
         kind = LOGISTIC if problem.loss == "logistic" else RAMP
-        loss = Loss(kind, 2.0 * is_own - 1, own_weights, np.zeros(len(codes)))
+        loss = MarginLoss(kind, 2.0 * is_own - 1, own_weights, np.zeros(len(codes)))
         return _follow_route(problem, X, loss, 1, Cs)
 
     if classes == 2:
@@ -53,17 +55,19 @@ def classifier_path(
     else:
         paths = map_in_threads(against_the_rest, range(classes), "Classes")
         solutions, steps, optimality, _ = zip(*paths, strict=True)
-        path = Path(np.hstack(solutions), np.max(steps, axis=0), np.max(optimality, axis=0))
+        path = ClassifierPath(
+            np.hstack(solutions), np.max(steps, axis=0), np.max(optimality, axis=0)
+        )
     return path._replace(solver=str(problem.solver))
 
 
 def _multinomial(
     problem: Problem, X: Matrix, codes: Indices, classes: int, weights: Floats, Cs: Floats
-) -> Path:
+) -> ClassifierPath:
     width = X.shape[1]
     is_fitted = (np.bincount(codes, weights, classes) > 0) | (not problem.intercept)
     numbers = (np.cumsum(is_fitted) - 1).clip(min=0)
-    loss = Loss(MULTINOMIAL, numbers[codes].astype(float), weights, np.empty(0))
+    loss = MarginLoss(MULTINOMIAL, numbers[codes].astype(float), weights, np.empty(0))
     path = _follow_route(problem, X, loss, int(is_fitted.sum()), Cs)
     fitted = path.solutions.reshape(len(Cs), -1, width)
     # Adding the same to every class changes no probability: keep the smallest solution.
@@ -80,7 +84,9 @@ def _absent(*shape: int) -> Floats:
     return solutions
 
 
-def _follow_route(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats) -> Path:
+def _follow_route(
+    problem: Problem, X: Matrix, loss: MarginLoss, outputs: int, Cs: Floats
+) -> ClassifierPath:
     """Solve the path, and raise C by stages where the squared hinge needs it.
 
     Where C is so large that the margin is all but hard, a step moves only a few rows into or out
@@ -95,21 +101,23 @@ def _follow_route(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Flo
     for k in np.flatnonzero(~(path.optimality <= problem.tol)):
         w = path.solutions[k - 1] if k else start
         reached = Cs[k - 1] if k else _small_C(X, loss)
-        stages = np.exp(np.arange(np.log(reached), np.log(Cs[k]), np.log(STAGE_RATIO)))[1:]
+        stages = np.exp(np.arange(np.log(reached), np.log(Cs[k]), np.log(C_STAGE_RATIO)))[1:]
         if len(stages):
-            w = newton_path(problem._replace(tol=STAGE_TOL), X, loss, stages, w).solutions[-1]
+            w = newton_path(problem._replace(tol=C_STAGE_TOL), X, loss, stages, w).solutions[-1]
         last = newton_path(problem, X, loss, Cs[k : k + 1], w)
         path.solutions[k], path.optimality[k] = last.solutions[0], last.optimality[0]
         path.steps[k] += last.steps[0]
     return path
 
 
-def _small_C(X: Matrix, loss: Loss) -> float:
+def _small_C(X: Matrix, loss: MarginLoss) -> float:
     """Return a C at which the penalty leaves little of the model."""
     return 1 / max(float(loss.weights @ squared_row_norms(X)), 1e-300)
 
 
-def _glm_path(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats) -> Path:
+def _glm_path(
+    problem: Problem, X: Matrix, loss: MarginLoss, outputs: int, Cs: Floats
+) -> ClassifierPath:
     """Solve with an L1 penalty, as the generalised linear model with alpha = 1 / (C·Σ weights)."""
     family = {LOGISTIC: "binomial", RAMP: "squared_hinge", MULTINOMIAL: "multinomial"}[loss.kind]
     y = loss.targets if loss.kind == MULTINOMIAL else loss.targets > 0
@@ -118,4 +126,6 @@ def _glm_path(problem: Problem, X: Matrix, loss: Loss, outputs: int, Cs: Floats)
     path = model.path(1 / (Cs * loss.weights.sum()), problem.l1_ratio)
     solutions = path.coefficients(X.shape[1])
     solutions[..., -1] += path.intercepts
-    return Path(solutions.reshape(len(Cs), -1), path.rounds[:, 0].astype(float), path.gaps[:, 0])
+    return ClassifierPath(
+        solutions.reshape(len(Cs), -1), path.rounds[:, 0].astype(float), path.gaps[:, 0]
+    )

@@ -28,7 +28,7 @@ class Problem(NamedTuple):
         return flags
 
 
-class Path(NamedTuple):
+class ClassifierPath(NamedTuple):
     """For each C: the coefficients, output by output; the steps taken; the relative optimality."""
 
     solutions: Floats
@@ -37,5 +37,5 @@ class Path(NamedTuple):
     solver: str = ""
 
     @classmethod
-    def empty(cls, settings: int, size: int) -> "Path":
+    def empty(cls, settings: int, size: int) -> "ClassifierPath":
         return cls(np.empty((settings, size)), np.zeros(settings), np.full(settings, np.inf))

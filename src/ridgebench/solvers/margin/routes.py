@@ -3,6 +3,7 @@
 import numpy as np
 
 from ridgebench.arrays import Matrix
+from ridgebench.solvers.glm.routes import LARGEST_HESSIAN
 from ridgebench.solvers.margin.problem import Problem
 
 # From this share of non-zeros on, the compiled loops are faster on dense rows.
@@ -13,13 +14,11 @@ _ROTATED_FROM, _MOST_ROTATED_ROWS = 1.5, 2000
 # From this many columns a row on, many rows are support vectors, and Newton's method would drop
 # the others only a few at a time. Up to 64 columns its steps are too cheap for that to matter.
 _WIDE_FROM, _FEW_COLUMNS = 0.25, 64
-# A Hessian of more unknowns than this is never formed: with its factors it would pass 400 MB.
-LARGEST_HESSIAN = 4000
 # A Hessian from this many rows a column, or from a fiftieth of all, is a good preconditioner.
 _SAMPLE_PER_COLUMN, _SAMPLE_SHARE = 12, 0.02
 # The squared hinge usually takes under 50 steps. After this many, C is raised by stages instead,
 # each this many times the last and solved to this tolerance.
-PATIENCE, STAGE_RATIO, STAGE_TOL = 200, 5.0, 0.05
+PATIENCE, C_STAGE_RATIO, C_STAGE_TOL = 200, 5.0, 0.05
 
 
 def choose_route(problem: Problem, X: Matrix) -> str:
@@ -48,7 +47,7 @@ def hessian_sample(X: Matrix, outputs: int) -> float:
     return float(sample) if serves and outputs * width <= LARGEST_HESSIAN else np.inf
 
 
-def hessian_cost(X: Matrix, outputs: int) -> float:
+def products_per_hessian(X: Matrix, outputs: int) -> float:
     """Estimate how many Hessian products cost as much as forming and factoring the Hessian."""
     count, width = X.shape
     size = outputs * width

@@ -5,11 +5,11 @@ import numpy as np
 from ridgebench.arrays import EPSILON, Floats, Matrix
 from ridgebench.runtime.interrupts import check_interrupt
 from ridgebench.runtime.progress import tracked
-from ridgebench.solvers.losses import RAMP, Loss
+from ridgebench.solvers.losses import RAMP, MarginLoss
 from ridgebench.solvers.margin.coordinates import Coordinates
 from ridgebench.solvers.margin.dual import dual_ascent
 from ridgebench.solvers.margin.newton import newton_path
-from ridgebench.solvers.margin.problem import Path, Problem
+from ridgebench.solvers.margin.problem import ClassifierPath, Problem
 from ridgebench.solvers.margin.routes import is_wide
 from ridgebench.solvers.rows import as_rows
 
@@ -27,7 +27,10 @@ def fit_hinge(
     Return w, b, each row's multiplier in [0, cost], the rounds, and the relative duality gap.
     """
     coordinates, alphas = Coordinates(X, costs, intercept=True, rotate=True), np.zeros(len(signs))
-    problem, loss = Problem("hinge", 0.0, True, tol, max_iter), Loss(RAMP, signs, costs, 0 * alphas)
+    problem, loss = (
+        Problem("hinge", 0.0, True, tol, max_iter),
+        MarginLoss(RAMP, signs, costs, 0 * alphas),
+    )
     start = np.zeros(coordinates.matrix.shape[1])
     path = dual_path(problem, coordinates.matrix, loss, np.ones(1), start, alphas)
     (w,), (b,) = coordinates.restore(path.solutions)
@@ -35,15 +38,20 @@ def fit_hinge(
 
 
 def dual_path(
-    problem: Problem, X: Matrix, loss: Loss, Cs: Floats, start: Floats, alphas: Floats | None = None
-) -> Path:
+    problem: Problem,
+    X: Matrix,
+    loss: MarginLoss,
+    Cs: Floats,
+    start: Floats,
+    alphas: Floats | None = None,
+) -> ClassifierPath:
     """Solve for each of the ascending Cs: by dual coordinate ascent, then by Newton's method.
 
     `start` must be zero. So must `alphas` if given, which end as the hinge's last multipliers.
     """
     rows, path, penalised = (
         as_rows(X),
-        Path.empty(len(Cs), len(start)),
+        ClassifierPath.empty(len(Cs), len(start)),
         problem.penalised(len(start)),
     )
     alphas, w = np.zeros(X.shape[0]) if alphas is None else alphas, start.copy()
@@ -75,7 +83,7 @@ def _goal(problem: Problem) -> float:
 
 
 def _duality_gap(
-    problem: Problem, X: Matrix, loss: Loss, C: float, alphas: Floats, w: Floats
+    problem: Problem, X: Matrix, loss: MarginLoss, C: float, alphas: Floats, w: Floats
 ) -> tuple[Floats, float]:
     """Return w or a better multiple of it, and its relative gap to the balanced multipliers."""
     costs, penalised = C * loss.weights, problem.penalised(len(w))
@@ -104,7 +112,7 @@ def _primal(problem: Problem, costs: Floats, margins: Floats, w: Floats) -> tupl
 
 
 def _hinge(
-    problem: Problem, X: Matrix, loss: Loss, C: float, alphas: Floats, w: Floats
+    problem: Problem, X: Matrix, loss: MarginLoss, C: float, alphas: Floats, w: Floats
 ) -> tuple[Floats, int, float]:
     """Minimise the hinge loss by the method of multipliers, each round a smooth problem.
 

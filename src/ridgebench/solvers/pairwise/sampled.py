@@ -13,7 +13,7 @@ from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.pairwise.products import PairSample, sandwich, sandwich_at
 from ridgebench.solvers.pairwise.spectra import spectra
-from ridgebench.solvers.ridge import LinearRidge
+from ridgebench.solvers.ridge import LinearRidgeProblem
 from ridgebench.solvers.ridge.spectrum import Spectrum
 
 # Well-scaled problems take far fewer steps. An observer may be waiting for a later one to stop at.
@@ -177,7 +177,9 @@ class SampledRidge:
             return self._from_eigenbasis(lengths)
         features = first.vectors[pairs.rows, :, None] * second.vectors[pairs.columns, None]
         features *= lengths
-        weights = LinearRidge(features.reshape(count, -1), self._y[:, None]).solve(penalty)[0]
+        weights = LinearRidgeProblem(features.reshape(count, -1), self._y[:, None]).solve(penalty)[
+            0
+        ]
         return self._from_eigenbasis(_ratio(weights.reshape(lengths.shape), lengths))
 
     def _from_eigenbasis(self, dual: Floats) -> Floats | None:

@@ -8,7 +8,7 @@ import numpy as np
 from ridgebench.arguments.inputs import sum_of_squares
 from ridgebench.arrays import Floats, Indices
 from ridgebench.linalg.products import matrix_product
-from ridgebench.solvers.ridge import KernelRidge, RidgeProblem
+from ridgebench.solvers.ridge import KernelRidgeProblem, RidgeProblem
 
 # Where H's eigenvalues are all below this, I − M would lose that many digits of H.
 SMALL_GAIN = 1e-3
@@ -19,7 +19,7 @@ class Smoother:
 
     def __init__(self, problem: RidgeProblem, penalty: float) -> None:
         self.problem, self.penalty, self._points = problem, penalty, problem.points
-        self.is_kernel = isinstance(problem, KernelRidge)
+        self.is_kernel = isinstance(problem, KernelRidgeProblem)
         problem.solve(penalty)  # refuses a penalty at which rounding would decide
         self.solver = problem.solver
         self._operator, self._grid = problem.residual_operator(penalty), np.array([penalty])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.linalg.matrices import centred
-from ridgebench.solvers.ridge import KernelRidge, RidgeProblem
+from ridgebench.solvers.ridge import KernelRidgeProblem, RidgeProblem
 from ridgebench.solvers.ridge.latest import remembers_latest
 from ridgebench.solvers.ridge.thresholds import TINY_PREDICTION
 
@@ -100,7 +100,9 @@ class GlobalRanking:
         scores = predictions - intercepts
         is_tiny = abs(scores) < TINY_PREDICTION * abs(self.problem.Y).max(axis=0)
         # A kernel can set one row apart. Features make all scores tiny or, but by chance, none.
-        if (is_tiny if isinstance(self.problem, KernelRidge) else is_tiny.all(axis=-2)).any():
+        if (
+            is_tiny if isinstance(self.problem, KernelRidgeProblem) else is_tiny.all(axis=-2)
+        ).any():
             plain = held_out(self._without_intercept)
             np.copyto(scores, plain[..., :-1] - intercepts * plain[..., -1:], where=is_tiny)
         return scores

@@ -10,7 +10,7 @@ from ridgebench.linalg.matrices import centred, dense, is_truly_sparse
 from ridgebench.linalg.products import matrix_product, row_products
 from ridgebench.linalg.symmetric import pivoted_cholesky
 from ridgebench.solvers.ranking.room import require_room
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge, RidgeProblem
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem, RidgeProblem
 from ridgebench.solvers.ridge.spectrum import feature_spectrum
 
 # Relative to the largest. A graph's true pivots are never near it, and rounding stays below.
@@ -59,7 +59,9 @@ class PreferenceRanking:
             differences, ones = points[pairs.starts] - points[pairs.ends], np.ones((count, 1))
             if is_kernel:
                 differences = differences.take(pairs.starts, 1) - differences.take(pairs.ends, 1)
-            self._problem = (KernelRidge if is_kernel else LinearRidge)(differences, ones)
+            self._problem = (KernelRidgeProblem if is_kernel else LinearRidgeProblem)(
+                differences, ones
+            )
             return
         require_room(points, "PCGRankRLS")
         if not is_kernel and not (width > rows and is_truly_sparse(points)):
@@ -67,14 +69,14 @@ class PreferenceRanking:
             vectors, loadings = spectrum.vectors, spectrum.loadings
             assert loadings is not None
             root, labels = _root(vectors.T @ (pairs.laplacian() @ vectors), vectors.T @ pairs.net())
-            self._problem = LinearRidge(root @ loadings.T, labels)
+            self._problem = LinearRidgeProblem(root @ loadings.T, labels)
             return
         if not is_kernel:
             self._features = DesignMatrix(points, centre=True).load()
             points = row_products(self._features)
         self._root, labels = _root(dense(pairs.laplacian()), pairs.net())
         K = matrix_product(matrix_product(self._root, points), self._root.T)
-        self._problem = KernelRidge(K, labels)
+        self._problem = KernelRidgeProblem(K, labels)
 
     def expect(self, penalties: int) -> None:
         self._problem.expect(penalties)
@@ -83,7 +85,7 @@ class PreferenceRanking:
         """Return the coefficients, one row a column of `points`, and the offset, which is 0."""
         solution = self._problem.solve(penalty)[0]
         self.solver = self._problem.solver
-        if isinstance(self._problem, LinearRidge):
+        if isinstance(self._problem, LinearRidgeProblem):
             return solution, 0.0
         dual = (
             self._pairs.net(solution[:, 0])

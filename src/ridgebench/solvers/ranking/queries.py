@@ -13,7 +13,7 @@ from ridgebench.runtime.threads import row_blocks
 from ridgebench.solvers.pairwise.spectra import kernel_spectrum
 from ridgebench.solvers.ranking.contrasts import Contrasts
 from ridgebench.solvers.ranking.room import require_room
-from ridgebench.solvers.ridge import KernelRidge, LinearRidge
+from ridgebench.solvers.ridge import KernelRidgeProblem, LinearRidgeProblem
 from ridgebench.solvers.ridge.fold import SpectralFold
 from ridgebench.solvers.ridge.spectrum import Spectrum, feature_spectrum
 from ridgebench.solvers.ridge.thresholds import TINY_PREDICTION
@@ -43,7 +43,9 @@ class QueryRanking:
         else:
             self._inputs = contrasts.apply(dense(points))
         self._is_dual = is_kernel or self._differences is not None
-        self._problem = (KernelRidge if self._is_dual else LinearRidge)(self._inputs, self._targets)
+        self._problem = (KernelRidgeProblem if self._is_dual else LinearRidgeProblem)(
+            self._inputs, self._targets
+        )
         self._folds: dict[int, SpectralFold] = {}
 
     def expect(self, penalties: int) -> None:

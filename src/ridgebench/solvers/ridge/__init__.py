@@ -6,8 +6,8 @@ by the numbers in thresholds.py. The routes are in primal.py (of the features) a
 kernel matrix). Each offers a `Residuals` operator, from which all hold-out predictions follow.
 """
 
-from ridgebench.solvers.ridge.kernel import KernelRidge, RoundingError
-from ridgebench.solvers.ridge.linear import LinearRidge
+from ridgebench.solvers.ridge.kernel import KernelRidgeProblem, RoundingError
+from ridgebench.solvers.ridge.linear import LinearRidgeProblem
 from ridgebench.solvers.ridge.problem import LOOP, RidgeProblem
 
-__all__ = ["LOOP", "KernelRidge", "LinearRidge", "RidgeProblem", "RoundingError"]
+__all__ = ["LOOP", "KernelRidgeProblem", "LinearRidgeProblem", "RidgeProblem", "RoundingError"]

@@ -53,11 +53,11 @@ class BandInverse(Inverse):
     def diagonal(self, penalty: float) -> Floats:
         return penalty * _factor_norms(self._columns, _steps(self._factors([penalty])))[0]
 
-    def _hold_out_each(
+    def hold_out(
         self, folds: Sequence[Indices], penalties: Floats, targets: Floats
     ) -> list[Floats]:
         if len(penalties) == 1:  # one of many calls, most likely, which then share the factor
-            return super()._hold_out_each(folds, penalties, targets)
+            return super().hold_out(folds, penalties, targets)
         factors = self._factors(penalties)
         coefficients, steps = self._solve_grid(factors, targets), _steps(factors)
 

@@ -1,7 +1,7 @@
 """An orthonormal basis of the features' span, and the singular directions within it."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg
@@ -160,7 +160,7 @@ def _from_two_grams(
 
     map_in_threads(divide, design.blocks, "Rows")
     nearly = DesignMatrix(stored)
-    second = np.linalg.cholesky(nearly.gram()[::-1, ::-1]).T[::-1, ::-1]
+    second: Any = np.linalg.cholesky(nearly.gram()[::-1, ::-1]).T[::-1, ::-1]
     basis = Basis(nearly, triangular_inverse(second), 100 * EPSILON / math.sqrt(least))
     return Factors(basis, second @ first)
 

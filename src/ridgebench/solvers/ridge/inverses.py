@@ -50,7 +50,7 @@ class Inverse(Residuals):
             np.subtract(targets, residuals, out=predictions)
         return result
 
-    def _hold_out_each(
+    def hold_out(
         self, folds: Sequence[Indices], penalties: Floats, targets: Floats
     ) -> list[Floats]:
         by_penalty = [self._hold_out_at(folds, p, targets) for p in tracked(penalties, "Penalties")]

@@ -68,7 +68,7 @@ class _Factorisations(Dual):
         return np.sqrt(squared_row_norms(others)) * scales[rows]
 
 
-class KernelRidge(RidgeProblem):
+class KernelRidgeProblem(RidgeProblem):
     """f = K·coefficients, for a positive semi-definite K that was rounded to `precision`.
 
     A held-out prediction is a label less its residual. For a row far from the training rows that

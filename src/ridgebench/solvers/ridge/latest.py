@@ -6,10 +6,10 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-Method = TypeVar("Method", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def remembers_latest(method: Method) -> Method:
+def remembers_latest(method: Function) -> Function:
     """Reuse the latest result for equal numbers and the very same arrays, which must not change."""
     name = f"_latest_{method.__name__}"
 
@@ -22,4 +22,4 @@ def remembers_latest(method: Method) -> Method:
             vars(self)[name] = key, arguments, method(self, *arguments)
         return vars(self)[name][2]
 
-    return cast(Method, remembering)
+    return cast(Function, remembering)

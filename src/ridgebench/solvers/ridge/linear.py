@@ -15,7 +15,7 @@ from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.iterative.budget import USUAL_STEPS, affordable_steps
 from ridgebench.solvers.ridge.basis import column_rounding
 from ridgebench.solvers.ridge.dual import penalty_range
-from ridgebench.solvers.ridge.kernel import KernelRidge
+from ridgebench.solvers.ridge.kernel import KernelRidgeProblem
 from ridgebench.solvers.ridge.primal import NormalEquations, Primal, SvdRoute
 from ridgebench.solvers.ridge.problem import LOOP, RidgeProblem, is_taken_in_blocks
 from ridgebench.solvers.ridge.refinement import refined
@@ -31,7 +31,7 @@ from ridgebench.solvers.ridge.thresholds import (
 from ridgebench.solvers.ridge.wide import Wide
 
 
-class LinearRidge(RidgeProblem):
+class LinearRidgeProblem(RidgeProblem):
     """f = X·coefficients, solved on the shorter side of X. A penalty of 0 gives the least norm.
 
     Without an intercept, a positive `bias` gives an offset that is penalised like the coefficient
@@ -74,7 +74,7 @@ class LinearRidge(RidgeProblem):
         request = Request(least_penalty, LOOP, holds_out=True)
         if self._active_problem or not self._choose(request).startswith("dual_"):
             return self
-        return KernelRidge(self._wide.dual.K, self.Y, self.weights, self.intercept)
+        return KernelRidgeProblem(self._wide.dual.K, self.Y, self.weights, self.intercept)
 
     def _choose(self, request: Request, may_iterate: bool = True) -> str:
         """Name the route for a request. All of linear ridge regression is decided here."""

@@ -15,7 +15,7 @@ from scipy import linalg, sparse
 from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.matrices import dense
-from ridgebench.solvers.ridge.linear import LinearRidge
+from ridgebench.solvers.ridge.linear import LinearRidgeProblem
 from ridgebench.solvers.ridge.problem import RidgeProblem
 from ridgebench.solvers.ridge.route import Model, Request, Route
 from ridgebench.solvers.ridge.span import Span
@@ -25,7 +25,7 @@ _LEAST_SHARE = 1e-5
 
 
 class FactoredRidge(RidgeProblem):
-    """`LinearRidge` with the penalty Σ factorsⱼ·coefficientⱼ²."""
+    """`LinearRidgeProblem` with the penalty Σ factorsⱼ·coefficientⱼ²."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class FactoredRidge(RidgeProblem):
         self._U, self._effects = span.basis[:, :count], span.effects[:, :count]
         self._row_scales = np.sqrt(weights)[:, None]
         data = self._scaled(X), np.hstack([Y, self._U]), self.weights, intercept
-        self._ordinary = LinearRidge(*data, precision=precision)
+        self._ordinary = LinearRidgeProblem(*data, precision=precision)
         self._both = np.hstack([self._targets, self._U * self._row_scales])
 
     def restricted(self, rows: Indices) -> Self:

@@ -24,9 +24,6 @@ _LARGEST = float(np.finfo(float).max) / 2
 class Residuals(ABC):
     """M(λ) for a range of penalties. `targets` are (rows, outputs), and must not change."""
 
-    # Whether M comes from an n × n factor, with nothing subtracted from the identity.
-    is_square = True
-
     @abstractmethod
     def apply(self, penalty: float, values: Floats) -> Floats:
         """Return M·values."""
@@ -46,32 +43,16 @@ class Residuals(ABC):
         """Return the predictions, (penalties, rows, outputs)."""
 
     @abstractmethod
-    def _hold_out_each(
+    def hold_out(
         self, folds: Sequence[Indices], penalties: Floats, targets: Floats
-    ) -> list[Floats]: ...
+    ) -> list[Floats]:
+        """Return each fold's predictions; NaN at a penalty where its system is ill-conditioned."""
 
     def leave_one_out_errors(self, penalties: Floats, targets: Floats) -> Floats:
         """Return the sums of squared leave-one-out residuals, (penalties, outputs)."""
         grids = tracked(penalties[:, None], "Penalties")
         residuals = (self.leave_one_out(grid, targets)[0] - targets for grid in grids)
         return np.array([np.einsum("io,io->o", values, values) for values in residuals])
-
-    def hold_out(
-        self, folds: Sequence[Indices], penalties: Floats, targets: Floats
-    ) -> list[Floats]:
-        """Return each fold's predictions; NaN at a penalty where its system is ill-conditioned."""
-        if not self.is_square or sum(len(fold) ** 2 for fold in folds) <= len(targets) ** 2:
-            return self._hold_out_each(folds, penalties, targets)
-        # Repeated splits overlap so much that all of M costs less than their blocks.
-        everything = np.arange(len(targets))
-        results = [np.empty((len(penalties), len(fold), targets.shape[1])) for fold in folds]
-        for place, penalty in enumerate(tracked(penalties, "Penalties")):
-            whole = self.block(penalty, everything, everything)
-            residuals = self.apply(penalty, targets)
-            for fold, result in zip(folds, results, strict=True):
-                system = whole.take(fold, axis=0).take(fold, axis=1)
-                result[place] = targets[fold] - solve_or_nan(system, residuals[fold])
-        return results
 
     def hold_out_rotated(self, fold: Indices, penalties: Floats, targets: Floats) -> Floats | float:
         """Try an ill-conditioned fold in better coordinates; NaN where there are none."""

@@ -49,8 +49,7 @@ class Spectral(Residuals):
         self.known = np.empty(0), np.empty(0)  # the latest targets, and Uᵀ·targets
         # M = base·I + U·diag(gains)·Uᵀ. Where U is square, nothing needs to be subtracted.
         self._count = basis.design.count
-        self.is_square = basis.rank == self._count
-        self._base = float(not self.is_square)
+        self._base = float(basis.rank < self._count)
         self._rows_served = 0
 
     def along(self, targets: Floats) -> Floats:
@@ -140,7 +139,7 @@ class Spectral(Residuals):
             results.append(use(rows, slice(None), residuals, diagonal))
         return results
 
-    def _hold_out_each(
+    def hold_out(
         self, folds: Sequence[Indices], penalties: Floats, targets: Floats
     ) -> list[Floats]:
         self._will_serve(sum(map(len, folds)))

@@ -11,11 +11,11 @@ from ridgebench.study.comparison.settings import COLLECTIONS, Comparison
 from ridgebench.study.dataset import StudyData, study_dataset
 from ridgebench.study.methods import Method, name_key
 from ridgebench.study.metrics import TASK_METRICS
-from ridgebench.study.settings import Settings, safe_name, study_name
+from ridgebench.study.settings import StudySettings, safe_name, study_name
 from ridgebench.study.validation import methods_of
 from ridgebench.suite.data.archives import is_archive
 from ridgebench.suite.data.loading import Data
-from ridgebench.suite.data.sources import Dataset
+from ridgebench.suite.data.sources import DatasetSource
 from ridgebench.suite.errors import SuiteError, require_known
 from ridgebench.suite.tsv import write_table
 
@@ -25,8 +25,8 @@ _SHARED = ("metric", "folds", "repeats", "seed", "model")
 class Source(NamedTuple):
     """A user's file, or a `declared` dataset, whose file is known once it has been fetched."""
 
-    settings: Settings
-    declared: Dataset | None
+    settings: StudySettings
+    declared: DatasetSource | None
 
     def read(self, folder: Path, task: str | None = None) -> StudyData:
         """Read the file, or the declared dataset in `folder`, and refuse any other `task`."""
@@ -49,7 +49,7 @@ class Source(NamedTuple):
         places = self.declared.places(file := self.declared.files[0], data_dirs)
         return next((p.parent for p in places if p.is_file() and not file.flaw(p)), None)
 
-    def _located(self, folder: Path, scratch: Path) -> Settings:
+    def _located(self, folder: Path, scratch: Path) -> StudySettings:
         if (dataset := self.declared) is None:
             return self.settings
         first, *others = (file.name for file in dataset.files)
@@ -64,7 +64,7 @@ class Source(NamedTuple):
         table = scratch / f"{dataset.name}.tsv"
         write_table(table, list(map(str, columns)), zip(*columns.values(), strict=True))
         kept = {key: getattr(self.settings, key) for key in ("task", *_SHARED)}
-        return Settings(str(table), "y", None if groups is None else "group", **kept)
+        return StudySettings(str(table), "y", None if groups is None else "group", **kept)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class ComparisonPlan:
 
 
 def plan_comparison(
-    comparison: Comparison, declared: Mapping[str, Dataset], data_dirs: Sequence[str]
+    comparison: Comparison, declared: Mapping[str, DatasetSource], data_dirs: Sequence[str]
 ) -> ComparisonPlan:
     sources = _sources(comparison, declared)
     task = _task(list(sources.values()), data_dirs)
@@ -97,7 +97,7 @@ def plan_comparison(
     return ComparisonPlan(comparison, task, metric, sources, methods)
 
 
-def _sources(comparison: Comparison, declared: Mapping[str, Dataset]) -> dict[str, Source]:
+def _sources(comparison: Comparison, declared: Mapping[str, DatasetSource]) -> dict[str, Source]:
     entries: list[Any] = []
     for entry in comparison.datasets:
         members = COLLECTIONS.get(entry, [entry]) if isinstance(entry, str) else [entry]
@@ -113,7 +113,7 @@ def _sources(comparison: Comparison, declared: Mapping[str, Dataset]) -> dict[st
     return dict(zip(names, sources, strict=True))
 
 
-def _source(entry: Any, comparison: Comparison, declared: Mapping[str, Dataset]) -> Source:
+def _source(entry: Any, comparison: Comparison, declared: Mapping[str, DatasetSource]) -> Source:
     dataset = declared.get(entry) if isinstance(entry, str) else None
     if isinstance(entry, str):
         entry = {"file": entry} | (dataset.options if dataset else {})
@@ -125,7 +125,7 @@ def _source(entry: Any, comparison: Comparison, declared: Mapping[str, Dataset])
             f"dataset ({', '.join(sorted(declared))})"
         )
     shared = {k: v for k, v in comparison.given().items() if k in ("task", *_SHARED)}
-    return Source(Settings(**entry | shared | {"model": []}), dataset)
+    return Source(StudySettings(**entry | shared | {"model": []}), dataset)
 
 
 def _task(sources: list[Source], data_dirs: Sequence[str]) -> str:

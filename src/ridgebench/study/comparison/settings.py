@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ridgebench.study.settings import Settings, configured
+from ridgebench.study.settings import StudySettings, configured
 
 # `ridgebench pin` keeps each pinned comparison's settings here, and the workflow runs them.
 PINNED_COMPARISONS = Path("config", "comparisons")
@@ -34,9 +34,9 @@ class Comparison:
     model: list[str | dict[str, Any]] = field(default_factory=list)
     task: str | None = None
     metric: str | None = None
-    folds: int = Settings.folds
-    repeats: int = Settings.repeats
-    seed: int = Settings.seed
+    folds: int = StudySettings.folds
+    repeats: int = StudySettings.repeats
+    seed: int = StudySettings.seed
     time_limit: int = 3600
 
     def given(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ridgebench.suite.data.sources import DataFile, Dataset
+from ridgebench.suite.data.sources import DatasetSource, SourceFile
 from ridgebench.suite.errors import SuiteError, mistakes_in
 from ridgebench.suite.layout import CONFIG, WORKFLOW
 from ridgebench.suite.text_yaml import (
@@ -27,7 +27,7 @@ _FILE_KEYS = {"sha256": "", "git_blob": "", "verify": True, "member": ""}
 _CHOICES = {"task": options.TASKS, "decimal": options.DECIMALS, "delimiter": options.DELIMITERS}
 
 
-def read_datasets(papers_dir: str | Path | None = None) -> dict[str, Dataset]:
+def read_datasets(papers_dir: str | Path | None = None) -> dict[str, DatasetSource]:
     """Return the built-in datasets. Given a `papers_dir`, the user's join and may replace them."""
     ours = [CONFIG / DATASETS, *sorted(WORKFLOW.glob(f"**/{DATASETS}"))]
     if papers_dir is None:
@@ -36,7 +36,7 @@ def read_datasets(papers_dir: str | Path | None = None) -> dict[str, Dataset]:
     return _joined(ours) | _joined([p for p in own if p.exists() and p.resolve() not in ours])
 
 
-def require_built_in(names: Collection[str], datasets: dict[str, Dataset]) -> None:
+def require_built_in(names: Collection[str], datasets: dict[str, DatasetSource]) -> None:
     """Refuse a user's dataset in place of one that a built-in paper is about to read."""
     for name, dataset in read_datasets().items() if names else ():
         if name in names and datasets[name] != dataset:
@@ -44,8 +44,8 @@ def require_built_in(names: Collection[str], datasets: dict[str, Dataset]) -> No
             raise SuiteError(f"{place}: a built-in paper has its own {name}; rename yours")
 
 
-def _joined(paths: list[Path]) -> dict[str, Dataset]:
-    datasets: dict[str, Dataset] = {}
+def _joined(paths: list[Path]) -> dict[str, DatasetSource]:
+    datasets: dict[str, DatasetSource] = {}
     for path in paths:
         for name, entry in read_yaml(path).items():
             with mistakes_in(f"{path}, {name}"):
@@ -55,7 +55,7 @@ def _joined(paths: list[Path]) -> dict[str, Dataset]:
     return datasets
 
 
-def _dataset(name: str, entry: Any, path: Path) -> Dataset:
+def _dataset(name: str, entry: Any, path: Path) -> DatasetSource:
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise ValueError("a dataset's name is made of letters, digits, _, - and .")
     defaults = _SOURCES | {"opt_in": False} | _OPTIONS
@@ -67,14 +67,14 @@ def _dataset(name: str, entry: Any, path: Path) -> Dataset:
     if not (files := [_file(*item) for item in as_mapping(entry["files"], "files").items()]):
         raise ValueError("files is empty")
     reading = {key: keys.pop(key) for key in _OPTIONS if key in keys}
-    return Dataset(name, files, **keys, options=reading, declared_in=str(path.absolute()))
+    return DatasetSource(name, files, **keys, options=reading, declared_in=str(path.absolute()))
 
 
-def _file(name: str, entry: Any) -> DataFile:
+def _file(name: str, entry: Any) -> SourceFile:
     if name != Path(name).name or name in ("", "..", "receipt.json"):
         raise ValueError(f"{name!r} cannot name a file; a path in an archive goes under member")
     require_keys(entry := as_mapping(entry or {}, name), set(), set(_FILE_KEYS))
-    return DataFile(name, **_typed(entry, _FILE_KEYS))
+    return SourceFile(name, **_typed(entry, _FILE_KEYS))
 
 
 def _typed(entry: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

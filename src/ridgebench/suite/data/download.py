@@ -12,7 +12,7 @@ from urllib3.util import Retry
 
 from ridgebench.runtime.files import atomic_path
 from ridgebench.suite.data.archives import extract, is_archive
-from ridgebench.suite.data.sources import DataFile, Dataset, shown
+from ridgebench.suite.data.sources import DatasetSource, SourceFile, shown
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 0.5
@@ -21,8 +21,8 @@ TIMEOUT_SECONDS = (5, 60)  # to connect, and between two pieces of the file
 
 
 def download(
-    address: str, dataset: Dataset, files: list[DataFile], problems: list[str]
-) -> dict[DataFile, str]:
+    address: str, dataset: DatasetSource, files: list[SourceFile], problems: list[str]
+) -> dict[SourceFile, str]:
     """Get files from a folder's, an archive's or a sole file's address; return their sources."""
     path = (parts := urlsplit(address)).path
     is_packed = is_archive(path) and not any(is_archive(file.name) for file in files)

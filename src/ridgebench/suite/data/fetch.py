@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ridgebench.runtime.files import atomic_path
 from ridgebench.suite.data.receipts import Receipt, stamps
-from ridgebench.suite.data.sources import DataFile, Dataset, checksum, is_offline
+from ridgebench.suite.data.sources import DatasetSource, SourceFile, checksum, is_offline
 from ridgebench.suite.tsv import write_text
 
 
 def fetch(
-    dataset: Dataset, folder: Path, data_dirs: Sequence[str | Path], *, required: bool = False
+    dataset: DatasetSource, folder: Path, data_dirs: Sequence[str | Path], *, required: bool = False
 ) -> Receipt:
     """Try the data folders, the cache, the mirror, the origin and a package, in this order.
 
@@ -28,7 +28,7 @@ def fetch(
         if source := _copy_local(file, places, folder, problems):
             sources[file.name] = source
 
-    def absent() -> list[DataFile]:
+    def absent() -> list[SourceFile]:
         return [file for file in dataset.files if file.name not in sources]
 
     for address in filter(None, (dataset.mirror, dataset.origin)):
@@ -56,7 +56,7 @@ def fetch(
     return receipt
 
 
-def _copy_local(file: DataFile, places: list[Path], folder: Path, problems: list[str]) -> str:
+def _copy_local(file: SourceFile, places: list[Path], folder: Path, problems: list[str]) -> str:
     for path in filter(Path.is_file, places):
         if not (flaw := file.flaw(path)):
             with atomic_path(folder / file.name) as partial:
@@ -66,7 +66,7 @@ def _copy_local(file: DataFile, places: list[Path], folder: Path, problems: list
     return ""
 
 
-def _rebuild(dataset: Dataset, folder: Path, problems: list[str]) -> dict[str, str]:
+def _rebuild(dataset: DatasetSource, folder: Path, problems: list[str]) -> dict[str, str]:
     """Write the file from a package's copy. The bytes differ, so the values are verified."""
     try:
         package, table, lines = dataset.function(dataset.package)()
@@ -80,7 +80,7 @@ def _rebuild(dataset: Dataset, folder: Path, problems: list[str]) -> dict[str, s
     return {dataset.files[0].name: f"the {package} package"}
 
 
-def _ask_for_checksums(dataset: Dataset, found: dict[str, str]) -> str:
+def _ask_for_checksums(dataset: DatasetSource, found: dict[str, str]) -> str:
     unknown = [file.name for file in dataset.files if file.lacks_checksum]
     entries = " and ".join(f"`{name}: {{sha256: {found[name]}}}`" for name in unknown)
     return entries and (
@@ -90,8 +90,8 @@ def _ask_for_checksums(dataset: Dataset, found: dict[str, str]) -> str:
 
 
 def _explain(
-    dataset: Dataset,
-    absent: list[DataFile],
+    dataset: DatasetSource,
+    absent: list[SourceFile],
     data_dirs: Sequence[str | Path],
     tried: bool,
     problems: list[str],

@@ -11,7 +11,7 @@ import numpy as np
 
 from ridgebench.suite.data.archives import extract, is_archive
 from ridgebench.suite.data.receipts import read_receipt
-from ridgebench.suite.data.sources import Dataset
+from ridgebench.suite.data.sources import DatasetSource
 from ridgebench.suite.errors import SuiteError
 from ridgebench.tables.options import DataFile
 
@@ -22,7 +22,7 @@ class Data(SimpleNamespace):
     A sole file is read when first asked for, since a script may want only its path.
     """
 
-    def __init__(self, dataset: Dataset, folder: Path, scratch: Path) -> None:
+    def __init__(self, dataset: DatasetSource, folder: Path, scratch: Path) -> None:
         self.files = {file.name: folder / file.name for file in dataset.files}
         self._dataset, self._scratch = dataset, scratch
         self._encodings: dict[str, tuple[str, list[str]]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ridgebench.suite.data.sources import DataFile, Dataset, is_offline
+from ridgebench.suite.data.sources import DatasetSource, SourceFile, is_offline
 from ridgebench.suite.tsv import write_text
 
 RECEIPT = "receipt.json"
@@ -18,7 +18,7 @@ RETRY_AFTER_SECONDS = 600
 class Receipt:
     """`sources` says where each file came from, and `missing` why the dataset is incomplete."""
 
-    dataset: Dataset
+    dataset: DatasetSource
     sources: dict[str, str]
     checksums: dict[str, str]
     missing: str
@@ -33,11 +33,13 @@ class Receipt:
 def read_receipt(folder: Path) -> Receipt:
     fields = json.loads((folder / RECEIPT).read_bytes())
     entry = fields.pop("dataset")
-    entry["files"] = [DataFile(**file) for file in entry["files"]]
-    return Receipt(Dataset(**entry), **fields)
+    entry["files"] = [SourceFile(**file) for file in entry["files"]]
+    return Receipt(DatasetSource(**entry), **fields)
 
 
-def stamps(dataset: Dataset, folder: Path, data_dirs: Sequence[str | Path]) -> dict[str, list[int]]:
+def stamps(
+    dataset: DatasetSource, folder: Path, data_dirs: Sequence[str | Path]
+) -> dict[str, list[int]]:
     """Return the size and time of every local copy of the dataset's files."""
     paths = [p for file in dataset.files for p in dataset.places(file, [*data_dirs, folder])]
     found = {str(path.absolute()): path.stat() for path in paths if path.is_file()}
@@ -45,7 +47,7 @@ def stamps(dataset: Dataset, folder: Path, data_dirs: Sequence[str | Path]) -> d
 
 
 def needs_fetch(
-    dataset: Dataset, folder: Path, data_dirs: Sequence[str | Path], required: bool
+    dataset: DatasetSource, folder: Path, data_dirs: Sequence[str | Path], required: bool
 ) -> bool:
     """Tell whether the entry or a local file has changed, or a failed download is due again."""
     try:

@@ -21,7 +21,7 @@ _MESSAGE = re.compile(rb'<(!|\?xml|(html|head|body|title|h1|p|div|script|meta|er
 
 
 @dataclass(frozen=True)
-class DataFile:
+class SourceFile:
     """A file is known by its SHA-256, or by its git blob id where only that is on record.
 
     `member` is its path in an archive, where its name alone does not tell.
@@ -59,11 +59,11 @@ class DataFile:
 
 
 @dataclass(frozen=True)
-class Dataset:
+class DatasetSource:
     """An entry of a `datasets.yaml`, with the table reader's `options`. See docs/datasets.md."""
 
     name: str
-    files: list[DataFile]
+    files: list[SourceFile]
     credit: str = ""
     mirror: str = field(default="", repr=False)
     origin: str = field(default="", repr=False)
@@ -74,10 +74,10 @@ class Dataset:
     options: dict[str, Any] = field(default_factory=dict)
     declared_in: str = field(default="", compare=False)
 
-    def without_secrets(self) -> "Dataset":
+    def without_secrets(self) -> "DatasetSource":
         return replace(self, mirror=shown(self.mirror), origin=shown(self.origin))
 
-    def places(self, file: DataFile, data_dirs: Sequence[str | Path]) -> list[Path]:
+    def places(self, file: SourceFile, data_dirs: Sequence[str | Path]) -> list[Path]:
         """Return the local paths to try for a file, the cache last."""
         folders = [*(Path(folder).expanduser() for folder in data_dirs), cache_dir() / self.name]
         return [folder / file.name for folder in folders]

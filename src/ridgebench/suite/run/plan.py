@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ridgebench.suite.data.declarations import read_datasets, require_built_in
-from ridgebench.suite.data.sources import Dataset
+from ridgebench.suite.data.sources import DatasetSource
 from ridgebench.suite.errors import SuiteError, require_known
 from ridgebench.suite.layout import SCHEMA, TUTORIALS
 from ridgebench.suite.run.catalog import Paper, Script, find_papers
@@ -23,7 +23,7 @@ class Plan:
     `required` lists, for each paper and for `all`, the datasets without which that target fails.
     """
 
-    datasets: dict[str, Dataset]
+    datasets: dict[str, DatasetSource]
     papers: dict[str, Paper]
     chosen: list[Paper]
     required: dict[str, list[str]]
