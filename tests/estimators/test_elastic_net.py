@@ -263,3 +263,12 @@ def test_a_tiny_penalty_still_chooses_among_dependent_columns(alpha, l1_ratio):
     X = np.column_stack([X, 1.5 * X[:, 0], X[:, 1] + X[:, 2]])
     limit = ElasticNet(1e-6, l1_ratio=l1_ratio).fit(X, y).coef_
     assert_allclose(ElasticNet(alpha, l1_ratio=l1_ratio).fit(X, y).coef_, limit, atol=1e-4)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_wide_float32_columns_far_from_zero(order):
+    rng = np.random.default_rng(0)
+    rows = (rng.normal(size=(100, 3000)) + np.logspace(0, 6, 3000)).astype(np.float32, order)
+    labels, weights = rows[:, ::500].sum(axis=1, dtype=float), rng.integers(3, size=100)
+    ours, exact = (Lasso(0.01).fit(A, labels, weights) for A in (rows, rows.astype(float)))
+    assert ours.coef_ == pytest.approx(exact.coef_, abs=1e-8)

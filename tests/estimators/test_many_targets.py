@@ -10,7 +10,14 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
 from ridgebench.core import kernel_design, ridge_held_out, search
-from ridgebench.estimators import KernelRidge, KernelRidgeCV, LinearRegression, Ridge, RidgeCV
+from ridgebench.estimators import (
+    KernelRidge,
+    KernelRidgeCV,
+    Lasso,
+    LinearRegression,
+    Ridge,
+    RidgeCV,
+)
 from ridgebench.kernel import Kernel
 from ridgebench.learner import RLS
 from ridgebench.solvers.ridge import basis, problem, spectral, target_blocks
@@ -119,11 +126,12 @@ def test_blocks_change_nothing(request, monkeypatch, cv, per_target, kind, optio
 
 
 @pytest.mark.parametrize("shape", [(200_000, 25), (400, 12_500)], ids=["tall", "wide"])
-@pytest.mark.parametrize("model", [Ridge(), RidgeCV([1.0, 10.0])], ids=str)
+@pytest.mark.parametrize("model", [Ridge(), RidgeCV([1.0, 10.0]), Lasso(0.1)], ids=str)
 def test_a_float32_memory_map_is_not_copied(tmp_path, shape, model):
     rng = np.random.default_rng(0)
     np.save(tmp_path / "X.npy", rng.random(shape, np.float32))
-    X, y = np.load(tmp_path / "X.npy", mmap_mode="r"), rng.normal(size=shape[0])
+    X = np.load(tmp_path / "X.npy", mmap_mode="r")
+    y = 3 * X[:, 0] + rng.normal(size=shape[0])
     right = model.fit(X.astype(float), y).predict(X[:5].astype(float))
     tracemalloc.start()
     predictions = model.fit(X, y).predict(X)

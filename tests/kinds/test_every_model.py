@@ -174,3 +174,9 @@ def test_a_second_fit_keeps_nothing_of_the_first(name):
     refitted, fresh = train(name, other, QUERIES).fit(X, target_for(name, Y)), train(name)
     assert vars(refitted).keys() == vars(fresh).keys()
     assert_array_equal(answers(refitted), answers(fresh))
+
+
+@every_estimator
+def test_float32_rows_are_computed_in_float64(name):
+    rows = (X / 7 + 1).astype(np.float32)
+    assert_allclose(answers(train(name, rows)), answers(train(name, rows.astype(float))), atol=1e-9)

@@ -92,7 +92,9 @@ def as_targets(
     return targets.reshape(rows, -1)
 
 
-def as_indices(values: Any, name: str, size: int, *, distinct: bool = False) -> Indices:
+def as_indices(
+    values: Any, name: str, size: int, *, distinct: bool = False, copy: bool = True
+) -> Indices:
     """Return a non-empty list of positions in range(size)."""
     require_unmasked(values, name)
     array = np.atleast_1d(np.asarray(values))
@@ -104,7 +106,7 @@ def as_indices(values: Any, name: str, size: int, *, distinct: bool = False) -> 
         raise ValueError(f"{name} must hold indices from 0 to {size - 1}")
     if distinct and len(set(array.tolist())) < len(array):
         raise ValueError(f"{name} holds an index more than once")
-    return array.astype(np.intp)
+    return array.astype(np.intp, copy=copy)
 
 
 def as_folds(folds: Any, name: str, size: int) -> list[Indices]:

@@ -108,8 +108,9 @@ class KernelDesign:
         if isinstance(self._kernel, Kernel) and self._kernel_matrix is not None:
             self._kernel.check_penalty(self._kernel_matrix, penalty)
 
+    @cached_property
     def row_classes(self) -> Indices:
-        """Number the training rows so that equal ones share a number."""
+        """A number for each training row, which equal ones share."""
         return row_classes(self._inputs)
 
     def _from_features(

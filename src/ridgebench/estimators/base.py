@@ -68,7 +68,7 @@ def _managed(fit: Callable[..., Any]) -> Callable[..., Any]:
 class Estimator(BaseEstimator):
     """An estimator that takes dense or sparse rows and computes in float64."""
 
-    # Whether the solver converts dense float32 a block at a time, so that `fit` need not copy it.
+    # Whether the solver converts dense float32 itself, so that `fit` need not copy it.
     _reads_float32 = False
 
     def __init_subclass__(cls, **options: Any) -> None:

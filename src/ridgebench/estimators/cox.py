@@ -14,6 +14,7 @@ from ridgebench.core.search import HeldOut
 from ridgebench.estimators.base import Task
 from ridgebench.estimators.glm import GlmModel, SingleGlm
 from ridgebench.estimators.glm_search import GlmSearch
+from ridgebench.linalg.design import DesignMatrix
 from ridgebench.measure import UndefinedPerformance, survival_concordance
 from ridgebench.solvers.elastic_net import Path
 from ridgebench.solvers.glm import GlmProblem
@@ -109,7 +110,7 @@ class _Cox(RegressorMixin, GlmModel):
     def _adopt(self, task: Task, path: Path) -> None:
         super()._adopt(task, path)
         self.coef_ = self.coef_[0]
-        values = task.X @ self.coef_
+        values = DesignMatrix(task.X).times(self.coef_)
         self.intercept_ = -float(np.average(values, weights=task.weights))
         risks = values + self.intercept_ + task.by_row.get("offset", 0.0)
         self.strata_, numbers = None, np.zeros(len(risks), int)

@@ -32,6 +32,7 @@ class GlmModel(Estimator):
     max_iter: int = 1000
     n_jobs: int | None = None
     verbose: bool = False
+    _reads_float32 = True
 
     def _family(self) -> dict[str, Any]:
         """Return the family's name and own arguments, as `GlmProblem` takes them."""
@@ -42,7 +43,7 @@ class GlmModel(Estimator):
         return paths.penalty_options(*options, getattr(self, "positive", False))
 
     def _glm_problem(self, task: Task, alpha: float = np.inf) -> GlmProblem:
-        X = as_matrix(task.X, "X", check=False)
+        X = as_matrix(task.X, "X", check=False, keep_float32=True)
         if may_fit_rounding(X, task.precision, alpha * X.shape[0]):
             centre = getattr(self, "fit_intercept", True)
             X = truncated_to_precision(dense(X), False, task.precision, centre=centre)

@@ -38,6 +38,7 @@ class MarginClassifier(LinearClassifier):
     max_iter: int = 1000
     n_jobs: int | None = None
     verbose: bool = False
+    _reads_float32 = True
 
     def _problem(self, l1_ratio: float) -> Problem:
         limits = as_positive(self.tol, "tol"), as_count(self.max_iter, "max_iter")

@@ -57,7 +57,7 @@ def coefficient_table(
         task = model._offset_task(X, y, sample_weight, **fit_params)
     weights = np.ones(len(task.Y)) if task.weights is None else task.weights
     rows, intercept = np.flatnonzero(weights), getattr(model, "fit_intercept", False)
-    X, y, weights = task.X[rows], task.Y[rows, 0], weights[rows]
+    X, y, weights = task.X[rows].astype(float), task.Y[rows, 0], weights[rows]
     if isinstance(model, estimators.CoxRegressor):
         # Only differences within a stratum count; those from its first row leave exact zeros.
         strata = np.asarray(task.by_row.get("strata", np.zeros(len(task.Y))))[rows]

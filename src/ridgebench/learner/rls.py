@@ -76,7 +76,7 @@ class ExactLearner(Learner):
         else:
             kept, predictions = _where_decided(partial(problem.hold_out, folds), grid)
             if measure is not sqerror:  # which a broken tie does not change
-                tie_equal_rows(design.row_classes(), folds, predictions)
+                tie_equal_rows(design.row_classes, folds, predictions)
         folds = [np.arange(design.rows)] if folds is None else folds
         scores, regparam = search_regparams(measure, problem.Y, grid[kept], folds, predictions)
         self.cv_performances = _with_gaps(scores, kept)
@@ -209,8 +209,8 @@ class RLS(RetrainableLearner):
         starts, ends : ndarray of shape (n_pairs,) or (n_pairs, n_outputs)
             The held-out predictions for the first rows and for the second rows.
         """
-        first = as_indices(pairs_start_inds, "pairs_start_inds", self._design.rows)
-        second = as_indices(pairs_end_inds, "pairs_end_inds", self._design.rows)
+        first = as_indices(pairs_start_inds, "pairs_start_inds", self._design.rows, copy=False)
+        second = as_indices(pairs_end_inds, "pairs_end_inds", self._design.rows, copy=False)
         if len(first) != len(second):
             raise ValueError("pairs_start_inds and pairs_end_inds must have the same length")
         if (first == second).any():
@@ -218,9 +218,8 @@ class RLS(RetrainableLearner):
         with thread_budget(self._n_jobs):
             starts, ends = self._problem.leave_pair_out(first, second, self.regparam)
         # Equal rows get equal predictions, or rounding would decide which of the two is ahead.
-        close = (np.abs(starts - ends) <= 1e-6 * np.abs(self._problem.Y).max()).all(axis=1)
-        if close.any():
-            classes = self._design.row_classes()
+        classes = self._design.row_classes
+        if classes.max() < len(classes) - 1:
             np.copyto(ends, starts, where=(classes[first] == classes[second])[:, None])
         return without_single_output(starts), without_single_output(ends)
 
@@ -410,7 +409,7 @@ class LeavePairOutRLS(ExactLearner):
                 raise UndefinedPerformance(
                     "Y has an output whose labels are all equal, so no pairs"
                 )
-            classes = design.row_classes()
+            classes = design.row_classes
             problem.expect(len(grid))
 
             def score(part: Floats) -> Floats:

@@ -115,9 +115,14 @@ class DesignMatrix:
         part.shift, part._must_shift = self.shift[columns], self._must_shift
         return part
 
-    def load(self) -> Matrix:
-        """Return X − shift in float64, and keep it for later products. Copy only if it differs."""
-        self._X, self._must_shift = self._shifted(slice(0, self.count)), False
+    def load(self, keep_float32: bool = False) -> Matrix:
+        """Return X − shift in float64, and keep it for later products. Copy only if it differs.
+
+        `keep_float32` returns such an array as it is, for products with centred vectors. The shift
+        changes those by far less than X's own rounding.
+        """
+        if not (keep_float32 and isinstance(self._X, np.ndarray) and self._X.dtype == np.float32):
+            self._X, self._must_shift = self._shifted(slice(0, self.count)), False
         return self._X
 
     def to_matrix(self, *, weighted: bool = True) -> Matrix:

@@ -33,7 +33,7 @@ def truncated_to_precision(
     """
     if not may_fit_rounding(given, precision):
         return given
-    matrix, precision = dense(given), float(np.max(precision))
+    matrix, precision = dense(given).astype(float, copy=False), float(np.max(precision))
     if is_kernel:
         unit, lengths = unit_diagonal(matrix)
         values, vectors = np.linalg.eigh(unit)

@@ -21,7 +21,8 @@ def thin_product(vectors: Floats, X: Matrix) -> Floats:
     """Return vectors·X in C order."""
     if not isinstance(X, np.ndarray):
         return np.ascontiguousarray((X.T @ vectors.T).T)
-    if X.size < _LARGE or not 1 < len(vectors) <= _FEW or not X.flags.forc:
+    is_thin = 1 < len(vectors) <= _FEW or X.dtype == np.float32  # which @ would convert whole
+    if X.size < _LARGE or not is_thin or not X.flags.forc:
         return vectors @ X
     vectors, out = np.ascontiguousarray(vectors), np.zeros((len(vectors), X.shape[1]))
     by_rows = X.flags.c_contiguous

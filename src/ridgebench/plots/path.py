@@ -96,7 +96,9 @@ class PathDisplay:
             penalties, coefs = _glm_path(model, task, penalties)
             if model.standardize:
                 coefs *= np.sqrt(
-                    StandardScaler(with_mean=False).fit(task.X, None, task.weights).var_
+                    StandardScaler(with_mean=False)
+                    .fit(task.X.astype(float), None, task.weights)
+                    .var_
                 )
                 ylabel = "standardised coefficient"
         chosen = getattr(model, f"{name}_" if is_search else name)

@@ -43,7 +43,8 @@ class Path(NamedTuple):
         """Return (penalties, rows, targets)."""
         values = self.values[penalties]
         used = X if len(self.columns) == X.shape[1] else X[:, self.columns]
-        flat = values.reshape(len(values) * values.shape[1], -1) @ used.T
+        flat = values.reshape(len(values) * values.shape[1], -1)
+        flat = DesignMatrix(used).times(flat.T).T if X.dtype == np.float32 else flat @ used.T
         flat += self.intercepts[penalties].reshape(-1, 1)
         return flat.reshape(*values.shape[:2], -1).transpose(0, 2, 1)
 

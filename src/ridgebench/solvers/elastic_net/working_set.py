@@ -41,7 +41,8 @@ class WorkingSet:
         start: Floats | None,
         precision: float | Floats = EPSILON,
     ) -> None:
-        self._X, self._precision = design.load(), np.broadcast_to(precision, design.width)
+        self._X = design.load(keep_float32=True)
+        self._precision = np.broadcast_to(precision, design.width)
         self._design, self._y, self._settings = design, y, settings
         self._square = float(y @ y)
         self._columns, self._beta = WorkingColumns(design), np.empty(0)

@@ -19,8 +19,8 @@ class _Singles(NamedTuple):
     reciprocals: Floats
     residuals: Floats
 
-    def at(self, rows: object) -> "_Singles":
-        return _Singles(self.reciprocals[rows], self.residuals[rows])  # type: ignore[call-overload]
+    def at(self, rows: Indices) -> "_Singles":
+        return _Singles(self.reciprocals.take(rows, axis=0), self.residuals.take(rows, axis=0))
 
 
 def _singles(operator: ResidualOperator, targets: Floats) -> _Singles:
@@ -44,18 +44,20 @@ def pair_predictions(
     """Return both rows' predictions, (2, pairs, outputs); NaN where rounding decides."""
     singles, count = _singles(operator, targets), len(targets)
     result = np.empty((2, len(first), targets.shape[1]))
-    numbers = (first // _BLOCK_ROWS).astype(np.min_scalar_type(count // _BLOCK_ROWS))
+    # Small integers are sorted by counting.
+    numbers = (np.arange(count) // _BLOCK_ROWS).astype(np.min_scalar_type(count)).take(first)
 
     def fill(pairs: Indices) -> None:
-        sides = first[pairs], second[pairs]
+        sides = first.take(pairs), second.take(pairs)
         (rows, row_places), (columns, column_places) = (_distinct(side, count) for side in sides)
-        entries = operator.block(rows, columns)[row_places, column_places, None]
-        *residuals, determinants = _eliminate(entries, *map(singles.at, sides))
+        entries = operator.block(rows, columns).take(row_places * len(columns) + column_places)
+        *residuals, determinants = _eliminate(entries[:, None], *map(singles.at, sides))
         determinants[determinants < SMALLEST_PIVOT] = np.nan
         for out, side, own in zip(result, sides, residuals, strict=True):
-            out[pairs] = labels[side] - own / determinants
+            out[pairs] = labels.take(side, axis=0) - own / determinants
 
-    blocks = np.split(numbers.argsort(kind="stable"), np.bincount(numbers).cumsum())
+    ends = np.bincount(first, minlength=count).cumsum()[_BLOCK_ROWS - 1 :: _BLOCK_ROWS]
+    blocks = np.split(numbers.argsort(kind="stable"), ends)
     map_in_threads(fill, [pairs for pairs in blocks if len(pairs)], "Pairs")
     return result
 
@@ -116,7 +118,7 @@ def concordance(
             """Return the pairs ordered rightly less those ordered wrongly, and the open pairs."""
             rows, columns = order[start:][block], order[: lower[start:][block][-1]]
             high, low, determinants = _eliminate(
-                operator.block(rows, columns), own.at((rows, None)), own.at(columns)
+                operator.block(rows, columns), own.at(rows[:, None]), own.at(columns)
             )
             margins = labels[rows, None] - labels[columns]
             counts = margins > 0
@@ -150,4 +152,4 @@ def _distinct(indices: Indices, count: int) -> tuple[Indices, Indices]:
     """Return what np.unique with return_inverse does, without sorting."""
     present = np.zeros(count, bool)
     present[indices] = True
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[indices]
+    return np.flatnonzero(present), (np.cumsum(present) - 1).take(indices)

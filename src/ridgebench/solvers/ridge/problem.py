@@ -156,7 +156,7 @@ class RidgeProblem(ABC):
         operator = self._pair_operator(penalty)
         predictions = pair_predictions(operator, self._targets, self.Y, first, second)
         predictions = self._settle_pairs(predictions, first, second, penalty, order_only)
-        if len(open_pairs := np.flatnonzero(np.isnan(predictions).any(axis=(0, 2)))):
+        if len(open_pairs := np.unique(np.isnan(predictions).nonzero()[1])):
             folds = list(np.column_stack([first, second])[open_pairs])
             by_fold = np.concatenate(self.hold_out(folds, np.array([penalty])))
             predictions[:, open_pairs] = by_fold.swapaxes(0, 1)
