@@ -136,7 +136,7 @@ def concordance(
             wrong = np.count_nonzero(counts & (margins < -clear))
             return int(right - wrong), np.array([rows[i], columns[j]])
 
-        blocks = row_blocks(len(order) - start, 2 * lower[-1], least=64)
+        blocks = row_blocks(len(order) - start, 2 * lower[-1], least=128)
         leads, listed = zip(*map_in_threads(visit, blocks, "Pairs"), strict=True)
         lead, (first, second) = sum(leads), np.hstack(listed)
         if len(first):
