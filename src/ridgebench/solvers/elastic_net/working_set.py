@@ -64,7 +64,7 @@ class WorkingSet:
 
     def _follow(self, l1s: Floats, l2s: Floats, advance: Callable[[int], None]) -> Solutions:
         if len(l1s) > 1 and not self._design.is_sparse:  # many penalties repay a Gram matrix
-            self._exact_up_to = min(max(4 * len(self._y), 1024), LARGEST_GRAM)
+            self._exact_up_to = min(max(2 * len(self._y), 1024), LARGEST_GRAM)
             self._thin = LARGEST_GRAM, max(3 * len(self._y) // 2, ALWAYS_EXACT // 2)
         path = Solutions.empty(self._columns.indices, len(l1s))
         values: list[Floats] = []
