@@ -63,9 +63,10 @@ class WorkingSet:
             return self._follow(l1s, l2s, advance)
 
     def _follow(self, l1s: Floats, l2s: Floats, advance: Callable[[int], None]) -> Solutions:
-        if len(l1s) > 1 and not self._design.is_sparse:  # many penalties repay a Gram matrix
-            self._exact_up_to = min(max(2 * len(self._y), 1024), LARGEST_GRAM)
-            self._thin = LARGEST_GRAM, max(3 * len(self._y) // 2, ALWAYS_EXACT // 2)
+        if len(l1s) > 1 and not self._design.is_sparse:
+            # Many penalties repay a Gram matrix, until it is larger than the non-zero columns.
+            self._exact_up_to = 4 * ALWAYS_EXACT
+            self._thin = LARGEST_GRAM, max(len(self._y), ALWAYS_EXACT // 2)
         path = Solutions.empty(self._columns.indices, len(l1s))
         values: list[Floats] = []
         magnitudes = self._magnitudes(self._beta[None])[0]
