@@ -9,17 +9,17 @@ from scipy import sparse
 
 from ridgebench.estimators import Ridge
 from ridgebench.learner import RLS
-from ridgebench.solvers.ridge import LOOP, KernelRidgeProblem, LinearRidgeProblem, band, basis
+from ridgebench.solvers.ridge import LOOP, KernelRidgeProblem, LinearRidgeProblem, basis, dual
 from tests import oracles
 
 ROWS, FOLD, GRID = 8, np.array([1, 4, 5]), np.array([0.5, 3.0])
 generator = np.random.default_rng(0)
 WIDE, Y = generator.normal(size=(ROWS, 12)) + 9, generator.normal(size=(ROWS, 2))
 WEIGHTS = generator.uniform(0.5, 2, ROWS)
-KERNEL_ROUTES = ["cholesky", "eigen", "band", "low_rank"]
+KERNEL_ROUTES = ["cholesky", "eigen", "tridiagonal", "band", "low_rank"]
 ROUTES = [
     *(("tall", name) for name in ("cholesky", "svd")),
-    *(("wide", name) for name in ("dual_cholesky", "dual_eigen", "dual_band", "svd")),
+    *(("wide", name) for name in ("dual_cholesky", "dual_eigen", "dual_tridiagonal", "svd")),
     ("wide", "low_rank"),
     *(("kernel", name) for name in KERNEL_ROUTES),
 ]
@@ -54,7 +54,7 @@ def test_each_route_equals_refitting(kind, name, intercept):
         (LinearRidgeProblem, WIDE[:, :3], "cholesky", "svd"),
         (LinearRidgeProblem, WIDE, "dual_cholesky", "dual_eigen"),
         (KernelRidgeProblem, WIDE @ WIDE.T, "cholesky", "eigen"),
-        (KernelRidgeProblem, np.eye(450) + 1, "cholesky", "band"),
+        (KernelRidgeProblem, np.eye(450) + 1, "cholesky", "tridiagonal"),
     ],
 )
 def test_the_route_follows_the_request_and_not_earlier_calls(make, points, for_one, for_many):
@@ -92,8 +92,7 @@ def test_a_loop_over_solve_shares_one_decomposition(monkeypatch):
 
 @pytest.mark.parametrize("width", [1, 5, 32])
 def test_bands_of_any_width_equal_cholesky(monkeypatch, width):
-    monkeypatch.setattr(band, "WIDE_BAND_ROWS", 0)
-    monkeypatch.setattr(band, "WIDE_BAND", width)
+    monkeypatch.setattr(dual, "BAND_WIDTH", width)
     rng = np.random.default_rng(0)
     X, labels, grid = rng.normal(size=(700, 9)), rng.normal(size=(700, 2)), np.logspace(-4, 4, 5)
     # The large fold is solved by conjugate gradients where they converge in time.
@@ -123,3 +122,15 @@ def test_two_gram_matrices_equal_reflections(monkeypatch, weights, intercept):
     monkeypatch.delattr(basis, "_from_reflections")
     for ours, theirs in zip(results(), by_reflections, strict=True):
         assert_allclose(ours, theirs, rtol=1e-8, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("penalties", "targets", "name"), [(5, 5, "band"), (9, 1, "tridiagonal"), (5, 9, "tridiagonal")]
+)
+def test_a_band_serves_only_few_penalties_and_targets(monkeypatch, penalties, targets, name):
+    monkeypatch.setattr(dual, "BAND_ROWS", 0)
+    problem = KernelRidgeProblem(np.eye(500) + 1, np.ones((500, targets)))
+    problem.expect(penalties)
+    part = problem.with_labels(np.ones((500, 1)))
+    part.solve(1.0)
+    assert part.solver == name

@@ -20,12 +20,7 @@ from ridgebench.runtime.threads import map_in_threads
 from ridgebench.solvers.ridge.inverses import Inverse, without_direction
 from ridgebench.solvers.ridge.latest import remembers_latest
 from ridgebench.solvers.ridge.residuals import solve_or_nan
-from ridgebench.solvers.ridge.thresholds import (
-    FEWEST_FOLD_STEPS,
-    FOLD_TOLERANCE,
-    WIDE_BAND,
-    WIDE_BAND_ROWS,
-)
+from ridgebench.solvers.ridge.thresholds import FEWEST_FOLD_STEPS, FOLD_TOLERANCE
 
 # The recurrence runs on this many rows of Q at once, whose last columns then stay in cache.
 _TILE = 128
@@ -34,11 +29,11 @@ _TILE = 128
 class BandInverse(Inverse):
     """`constant` is the unit vector of an intercept, an eigenvector of K that M removes.
 
-    K is overwritten.
+    B has `width` sub-diagonals. K is overwritten.
     """
 
-    def __init__(self, K: Floats, constant: Floats | None) -> None:
-        self._band, Q = reduce_to_band(K, WIDE_BAND if len(K) >= WIDE_BAND_ROWS else 1)
+    def __init__(self, K: Floats, constant: Floats | None, width: int) -> None:
+        self._band, Q = reduce_to_band(K, width)
         self._columns = without_direction(Q, constant).T  # row j is Q's column j
 
     def is_positive_at(self, penalty: float) -> bool:

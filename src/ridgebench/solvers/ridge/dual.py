@@ -19,9 +19,12 @@ from ridgebench.solvers.ridge.route import Model, Request, Route
 from ridgebench.solvers.ridge.spectral import Spectral
 from ridgebench.solvers.ridge.thresholds import (
     BAND_ROWS,
+    BAND_ROWS_A_SOLVE,
+    BAND_WIDTH,
     GRADED_WEIGHTS,
     MANY_PENALTIES,
     SAFE_KERNEL_EIGENVALUE,
+    TRIDIAGONAL_ROWS,
 )
 
 _WAY_OUT = "use a reduced set (basis_vectors or n_basis) of a few thousand rows at most"
@@ -33,11 +36,17 @@ def penalty_range(trace: float) -> tuple[float, float]:
 
 
 class Dual:
-    """A kernel matrix with weights, and its factorisations, each made when it is first used."""
+    """A kernel matrix with weights, and its factorisations, each made when it is first used.
 
-    def __init__(self, K: Floats, sqrt_weights: Floats | None, intercept: bool) -> None:
+    `targets` counts those that the factorisations will serve in all.
+    """
+
+    def __init__(
+        self, K: Floats, sqrt_weights: Floats | None, intercept: bool, targets: int
+    ) -> None:
         require_memory(2.0 * len(K) ** 2, f"A kernel fit to {len(K):,} rows", _WAY_OUT)
         self.K, self.intercept, self._is_weighted = K, intercept, sqrt_weights is not None
+        self._targets = targets
         self.sqrt_weights = np.ones(len(K)) if sqrt_weights is None else sqrt_weights
         weights = self.sqrt_weights**2
         self.diagonal = K.diagonal() * weights
@@ -52,10 +61,12 @@ class Dual:
         if request.penalties >= MANY_PENALTIES and not self._is_graded:
             shortfall = safe_share * self.trace - penalty
             if shortfall < 0 or shortfall < self._smallest_eigenvalue:
-                if count < BAND_ROWS or request.wants_eigenvectors:
+                if count < TRIDIAGONAL_ROWS or request.wants_eigenvectors:
                     return "eigen"
-                if self.band.is_positive_at(penalty):
-                    return "band"
+                fewest = BAND_ROWS_A_SOLVE * max(request.penalties, self._targets)
+                name = "band" if count >= max(BAND_ROWS, fewest) else "tridiagonal"
+                if getattr(self, name).is_positive_at(penalty):
+                    return name
         # Cholesky is judged at a unit diagonal, where the trace is the number of rows.
         if penalty > safe_share * count * self.diagonal.max():
             return "cholesky" if self.cholesky.is_positive_at(penalty) else None
@@ -63,14 +74,21 @@ class Dual:
         return "cholesky" if is_safe and not zero_rows(self.K).any() else None
 
     def route(self, name: str) -> "DualRoute":
-        """Return the route "cholesky", "band" or "eigen"."""
+        """Return the route "cholesky", "tridiagonal", "band" or "eigen"."""
         return DualRoute(name, getattr(self, name), self)
 
     @cached_property
+    def tridiagonal(self) -> Inverse:
+        return self._reduced(1)
+
+    @cached_property
     def band(self) -> Inverse:
+        return self._reduced(BAND_WIDTH)
+
+    def _reduced(self, width: int) -> Inverse:
         from ridgebench.solvers.ridge.band import BandInverse  # loads numba
 
-        return BandInverse(*self._centred(sign=1))
+        return BandInverse(*self._centred(sign=1), width)
 
     @cached_property
     def eigen(self) -> Residuals:

@@ -37,9 +37,14 @@ class _Factorisations(Dual):
     """Adds the route "low_rank", which fits K's features as a linear model."""
 
     def __init__(
-        self, K: Floats, sqrt_weights: Floats | None, intercept: bool, precision: float
+        self,
+        K: Floats,
+        sqrt_weights: Floats | None,
+        intercept: bool,
+        targets: int,
+        precision: float,
     ) -> None:
-        super().__init__(K, sqrt_weights, intercept)
+        super().__init__(K, sqrt_weights, intercept, targets)
         self._precision = precision
 
     @cached_property
@@ -89,7 +94,8 @@ class KernelRidgeProblem(RidgeProblem):
     ) -> None:
         self._precision = float(np.max(precision))
         super().__init__(K, Y, weights, intercept)
-        self._factors = _Factorisations(K, self._sqrt_weights, intercept, self._precision)
+        data = K, self._sqrt_weights, intercept, Y.shape[1]
+        self._factors = _Factorisations(*data, self._precision)
 
     def restricted(self, rows: Indices) -> Self:
         K, weights = self.points[np.ix_(rows, rows)], self.weights

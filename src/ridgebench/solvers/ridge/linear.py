@@ -62,7 +62,7 @@ class LinearRidgeProblem(RidgeProblem):
         design = DesignMatrix(X, self._sqrt_weights, ones=self._bias > 0)
         targets = None if is_taken_in_blocks(Y) else self._targets
         self._primal = Primal(design, self._bias, precision, 0.0, targets, penalty_matrix)
-        self._wide = Wide(X, self._primal)
+        self._wide = Wide(X, self._primal, Y.shape[1])
 
     def restricted(self, rows: Indices) -> Self:
         weights = None if self.weights is None else self.weights[rows]

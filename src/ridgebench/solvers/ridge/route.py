@@ -18,7 +18,7 @@ Model = tuple[Floats, Floats]
 class Request(NamedTuple):
     """Fits at so many `penalties` from `smallest` on, and with `holds_out` their hold-outs.
 
-    `wants_eigenvectors` rules out a band form, which has none.
+    `wants_eigenvectors` rules out the tridiagonal and band forms, which have none.
     """
 
     smallest: float

@@ -4,11 +4,12 @@
 
 # From this many penalties on, one decomposition costs less than a Cholesky factor for each.
 MANY_PENALTIES = 4
-# On fewer rows, a band form saves less than loading its compiled loops costs.
-BAND_ROWS = 450
-# The band is tridiagonal while the kernel stays in cache, since finding that reads it once a row.
-# From this many rows on it has this many sub-diagonals, and matrix products do all the work.
-WIDE_BAND_ROWS, WIDE_BAND = 3200, 32
+# On fewer rows, a tridiagonal form saves less than loading its compiled loops costs.
+TRIDIAGONAL_ROWS = 450
+# Finding it reads the kernel once a row, which is slow once that has outgrown the cache. From this
+# many rows on, matrix products find a band of this width sooner. But each penalty then costs more,
+# so there must be this many rows for each penalty and each target.
+BAND_ROWS, BAND_WIDTH, BAND_ROWS_A_SOLVE = 3200, 32, 60
 # From this many values on, two Gram matrices take a third of the time of Householder's QR.
 TWO_GRAMS_VALUES = 2**19
 # Conjugate gradients on a fold are tried only if this many steps cost less than its system.

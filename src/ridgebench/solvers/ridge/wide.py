@@ -20,7 +20,8 @@ from ridgebench.solvers.ridge.thresholds import CLEAR_GAP, DOMINANT_COLUMN, SAFE
 class Wide:
     """The routes through the rows' inner products, in O(n²·d + n³) or less for sparse rows."""
 
-    def __init__(self, X: Matrix, primal: Primal) -> None:
+    def __init__(self, X: Matrix, primal: Primal, targets: int) -> None:
+        self._targets = targets
         self._X, self._primal, self._sqrt_weights = X, primal, primal.design.sqrt_weights
         self._intercept = primal.bias == math.inf
         self._shift = primal.design.shift if self._intercept and primal.design.shift.any() else None
@@ -38,7 +39,7 @@ class Wide:
         # A free intercept absorbs any constant, and this one keeps K regular where X is centred.
         self._constant = np.median(K.diagonal()) / len(K) if self._intercept else self._primal.bias
         K += self._constant
-        return Dual(K, self._sqrt_weights, self._intercept)
+        return Dual(K, self._sqrt_weights, self._intercept, self._targets)
 
     @cached_property
     def safe_share(self) -> float:
