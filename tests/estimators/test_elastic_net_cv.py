@@ -168,3 +168,15 @@ def test_folds_of_many_dense_columns_match_single_fits(shape):
         single = Lasso(0.05, tol=1e-12).fit(X[train], y[train], weights[train])
         error = np.average((single.predict(X[test]) - y[test]) ** 2, weights=weights[test])
         assert model.mse_path_[-1, fold] == pytest.approx(error, rel=1e-8)
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("outlier", [0.0, 1e12], ids=["plain", "outlier"])
+def test_subtracted_folds_equal_added_ones(monkeypatch, intercept, outlier):
+    rows, labels = X + 100 * intercept, np.column_stack([y, X[:, 0] ** 2])
+    rows[3, 2] += outlier
+    labels[30, 1] += outlier
+    model, weights = LassoCV(alphas=[1, 0.01], cv=6, fit_intercept=intercept), np.arange(42) % 4
+    added = model.fit(rows, labels, weights).cv_predictions_
+    monkeypatch.setattr("ridgebench.solvers.elastic_net.folds.MOST_SHARED_FOLDS", 0)
+    assert_allclose(model.fit(rows, labels, weights).cv_predictions_, added, rtol=1e-9)

@@ -10,7 +10,7 @@ from ridgebench.arrays import Floats, Indices, Matrix
 from ridgebench.linalg.design_shift import choose_shift, shift_sparse
 from ridgebench.linalg.matrices import ComputedRows, RowIndex, dense, is_truly_sparse, take_rows
 from ridgebench.linalg.products import matrix_product
-from ridgebench.linalg.symmetric import symmetric_product
+from ridgebench.linalg.symmetric import subtract_outer, symmetric_product
 from ridgebench.runtime.threads import blas_threads_for, map_in_threads, row_blocks
 
 # Partial sums are kept until all are done, so their number bounds memory.
@@ -191,9 +191,7 @@ class DesignMatrix:
         gram, right, *border = self._sum(terms, parts, self.width)
         if self.centre:
             self.offsets = border[0] / self.total_weight
-            sums = border[0] / self.total_weight**0.5
-            for rows in row_blocks(len(gram), len(gram), least=1):
-                gram[rows] -= np.outer(sums[rows], sums)
+            subtract_outer(gram, border[0] / self.total_weight**0.5)
             right -= np.outer(self.offsets, border[1])
             border[0][:] = 0.0
         if self.ones:

@@ -15,7 +15,7 @@ from scipy.linalg import cython_blas, cython_lapack, lapack
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.interrupts import check_interrupt
-from ridgebench.runtime.threads import blas_threads_for
+from ridgebench.runtime.threads import blas_threads_for, row_blocks
 
 # No threaded syrk is given more rows than this, a quarter fewer than the fewest that crashed.
 _SAFE_ROWS = 12_000
@@ -41,6 +41,12 @@ def symmetric_product(rows: Floats) -> Floats:
         np.matmul(rows[block], rows[:start].T, out=products[block, :start])
         products[:start, block] = products[block, :start].T
     return products
+
+
+def subtract_outer(matrix: Floats, vector: Floats) -> None:
+    """Subtract vector·vectorᵀ in place, without a temporary of the matrix's size."""
+    for rows in row_blocks(len(matrix), len(matrix), least=1):
+        matrix[rows] -= np.outer(vector[rows], vector)
 
 
 def cholesky(matrix: Floats, *, overwrite: bool = False) -> Floats | None:

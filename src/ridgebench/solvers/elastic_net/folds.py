@@ -1,14 +1,16 @@
 """The problems of a cross-validation, with the data read once where the folds allow it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ridgebench.arrays import EPSILON, Floats, Indices, Matrix
 from ridgebench.runtime.threads import map_in_threads
-from ridgebench.solvers.elastic_net.moments import Moments, merge
+from ridgebench.solvers.elastic_net.moments import Moments, merge, without
 from ridgebench.solvers.elastic_net.problem import ElasticNetProblem, Path
 from ridgebench.solvers.elastic_net.routes import (
+    FEWEST_SHARED_VALUES,
     MOST_SHARED_FOLDS,
     MOST_SHARED_VALUES,
     WORTH_THREADS,
@@ -21,6 +23,7 @@ class FoldProblems:
 
     If the data is tall and the test sets partition it, each test set's moments are taken once. Any
     training set's are then a sum of those, and a test set's squared error a quadratic form.
+    Where they would take more room than the data, each is subtracted from the whole in its turn.
     """
 
     def __init__(
@@ -35,21 +38,27 @@ class FoldProblems:
         self._precision = precision
         self._data, self._splits, self._intercept = (X, Y, weights, intercept), splits, intercept
         self._parts: list[Moments] = []
-        most_folds = min(MOST_SHARED_FOLDS, MOST_SHARED_VALUES / X.shape[1] ** 2)
-        may_share = len(splits) <= most_folds and choose_route(X, True) == "gram"
-        if may_share and _is_partition(splits, len(Y), weights):
-            is_long = X.size * X.shape[1] > WORTH_THREADS
-            tests = [self._problem(test, []) for _, test in splits]
-            spread = map_in_threads if is_long else map
-            self._parts = list(spread(ElasticNetProblem.find_moments, tests))
-        self.whole = self._problem(None, self._parts)
+        self._total: Moments | None = None
+        rows, width = X.shape
+        if choose_route(X, True) == "gram" and _is_partition(splits, rows, weights):
+            room = min(max(rows * width, FEWEST_SHARED_VALUES), MOST_SHARED_VALUES)
+            if len(splits) <= min(MOST_SHARED_FOLDS, room / width**2):
+                spread: Any = map_in_threads if X.size * width > WORTH_THREADS else map
+                self._parts = list(spread(self._moments_of, [test for _, test in splits]))
+            self._total = merge(self._parts, intercept) if self._parts else self._moments_of(None)
+        self.whole = self._problem(None, self._total)
 
     def training(self, fold: int) -> ElasticNetProblem:
-        return self._problem(self._splits[fold][0], self._parts[:fold] + self._parts[fold + 1 :])
+        (train, test), moments = self._splits[fold], None
+        if self._parts:
+            moments = merge(self._parts[:fold] + self._parts[fold + 1 :], self._intercept)
+        elif self._total:
+            moments = without(self._total, self._moments_of(test))
+        return self._problem(train, moments)
 
     def squared_errors(self, fold: int, path: Path) -> Floats | None:
         """Return each penalty's mean squared test error in O(d²), or None to use the rows."""
-        if not self._parts or len(self._splits[fold][1]) < self.whole.width:
+        if not self._parts:
             return None
         gram, cross, squares, weight, shift, offsets = self._parts[fold]
         width, values, means = len(gram), path.values, shift + offsets
@@ -61,8 +70,10 @@ class FoldProblems:
         rounding = EPSILON * (extent**2).mean(axis=1) / weight
         return errors if (rounding <= 1e-10 * errors).all() else None
 
-    def _problem(self, rows: Indices | None, parts: list[Moments]) -> ElasticNetProblem:
-        moments = merge(parts, self._intercept) if parts else None
+    def _moments_of(self, rows: Indices | None) -> Moments:
+        return self._problem(rows, None).find_moments()
+
+    def _problem(self, rows: Indices | None, moments: Moments | None) -> ElasticNetProblem:
         return ElasticNetProblem(
             *self._data, precision=self._precision, many_penalties=True, rows=rows, moments=moments
         )

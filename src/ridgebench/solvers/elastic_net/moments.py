@@ -6,6 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgebench.arrays import Floats
+from ridgebench.linalg.symmetric import subtract_outer
+
+# A difference that leaves this share of every sum of squares has lost two bits at most.
+_LEAST_REST = 0.25
 
 
 class Moments(NamedTuple):
@@ -54,3 +58,21 @@ def merge(parts: Sequence[Moments], intercept: bool) -> Moments:
         cross += part.cross
         squares += part.squares
     return Moments(gram, cross, squares, between.weight, shift, between.shift + between.offsets)
+
+
+def without(whole: Moments, part: Moments) -> Moments | None:
+    """Return the moments of the other rows, or None if `part`, which is overwritten, dominates."""
+    width, weight = len(whole.gram), whole.weight - part.weight
+    if weight < _LEAST_REST * whole.weight:
+        return None
+    away = part.shift - whole.shift + part.offsets - whole.offsets
+    between = away * np.sqrt(part.weight * whole.weight / weight)
+    gram = np.subtract(whole.gram, part.gram, out=part.gram)
+    subtract_outer(gram, between[:width])
+    cross = whole.cross - part.cross - np.outer(between[width:], between[:width])
+    squares = whole.squares - part.squares - between[width:] ** 2
+    before = np.append(whole.gram.diagonal(), whole.squares)
+    if (np.append(gram.diagonal(), squares) < _LEAST_REST * before).any():
+        return None
+    offsets = whole.offsets - away * (part.weight / weight)
+    return Moments(gram, cross, squares, weight, whole.shift, offsets)

@@ -14,9 +14,9 @@ _FEW_COLUMNS, _CHEAP_GRAM = 128, 2**25
 ALWAYS_EXACT = 256
 # Up to this many columns, a new factor for each l2 is too cheap to avoid or hand to LAPACK.
 CHEAP_FACTOR = 160
-# Folds share their moments if there are at most this many, which hold at most this many values:
-# a training set adds up all the Gram matrices but one.
-MOST_SHARED_FOLDS, MOST_SHARED_VALUES = 32, 2**26
+# The folds' moments are all kept if there are at most this many, since a training set adds up all
+# but one. They may hold as many values as X, within these bounds.
+MOST_SHARED_FOLDS, FEWEST_SHARED_VALUES, MOST_SHARED_VALUES = 32, 2**20, 2**26
 # From this many multiplications on, the folds' moments repay starting threads.
 WORTH_THREADS = 2**26
 
