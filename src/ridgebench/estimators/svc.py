@@ -30,6 +30,9 @@ from ridgebench.solvers.kernel_svm.primal import solve_primal
 
 # Up to this many rows, several pairs of classes share one kernel matrix.
 _SHARED_UP_TO = 2000
+# On rows with this few non-zeros, computing a Gaussian kernel's value costs about as much as
+# storing it in fresh memory, so only this share of the cache is used.
+_FEW_NON_ZEROS, _CHEAP_SHARE = 24, 0.25
 # A given matrix is tested on this many rows before the fit, which could cycle on a non-kernel.
 _ROWS_CHECKED_FIRST = 400
 # Violations of the optimality conditions, in margins. From the first on, the primal problem is
@@ -64,7 +67,7 @@ class SVC(Classifier, KernelEstimator):
     tol : float, default=1e-3
         The fit stops when `optimality_` is at most this.
     cache_size : float, default=200
-        The megabytes of kernel values that are remembered for a pair of classes.
+        The most megabytes of kernel values that are remembered for a pair of classes.
     class_weight : dict or "balanced", default=None
         A factor of C for each class. "balanced" gives all classes the same total weight.
     max_iter : int, default=-1
@@ -248,13 +251,18 @@ class SVC(Classifier, KernelEstimator):
         if callable(self.kernel):
             kernel = self._kernel_on(X, self.gamma_)
             return _solve_given(kernel.matrix(X), RESULT, kernel.precision, pairs, solve_on)
-        gram: Gram = EvaluatedGram(X, partial(self._kernel_on, gamma=self.gamma_), room)
+        cached = room * (_CHEAP_SHARE if self._is_cheap(X) else 1)
+        gram: Gram = EvaluatedGram(X, partial(self._kernel_on, gamma=self.gamma_), cached)
         if len(pairs.members) > 1 and count <= _SHARED_UP_TO and count**2 <= room:
             gram = StoredGram(gram.block(np.arange(count)), np.arange(count))
         duals = solve_on(gram)
         if self._shortfall(duals) > max(tol, _PRIMAL_FROM):
             return self._solve_primal(X, pairs) or duals
         return duals
+
+    def _is_cheap(self, X: Matrix) -> bool:
+        sample = X[:: X.shape[0] // 32 + 1]
+        return self.kernel == "rbf" and (sample != 0).sum() <= _FEW_NON_ZEROS * sample.shape[0]
 
     def _shortfall(self, duals: list[DualSolution]) -> float:
         """Return the optimality, but for steps that the user's `max_iter` ruled out."""

@@ -7,13 +7,18 @@ to compile and has neither a symmetric product nor a triangular solve. Matrices 
 from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import binding
-from numba.extending import get_cython_function_address
 
 from ridgebench.arrays import Floats
-from ridgebench.runtime.dispatcher import cached_function
+from ridgebench.runtime.memory import collector_paused
+
+# Other modules take numba from here. The collector would take a third of this import's time.
+with collector_paused():
+    import numba
+    from llvmlite import binding
+    from numba.extending import get_cython_function_address
+
+    from ridgebench.runtime.dispatcher import cached_function
 
 # Sums may be reordered, so that loops vectorise; infinities keep their meaning.
 _OPTIONS: dict[str, Any] = {
@@ -24,6 +29,8 @@ _OPTIONS: dict[str, Any] = {
 }
 # Untyped, since numba's own annotations leave out some of its options.
 njit: Any = numba.njit
+# For functions that both Python and compiled code call as they are.
+jitable: Any = numba.extending.register_jitable
 compiled: Any = partial(cached_function, **_OPTIONS)
 # For functions that only compiled code calls. Without their wrappers for Python and C, a logistic
 # fit has a seventh less code to compile.

@@ -1,9 +1,10 @@
-"""Refuse a job that cannot fit in memory before it starts."""
+"""Refuse a job that cannot fit in memory before it starts, and pause the garbage collector."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 import psutil
@@ -41,6 +42,18 @@ def require_memory(floats: float, job: str, way_out: str) -> None:
             f"{job} needs {needed / 1e9:,.1f} GB of memory, "
             f"but {available / 1e9:,.1f} GB is available; {way_out}"
         )
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Keep the garbage collector from searching the many lasting objects that a block makes."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _slurm_bytes() -> int:

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import uintp
 
 from ridgebench.arrays import Floats
 from ridgebench.runtime.compiled import compiled, inlined
@@ -68,7 +67,7 @@ def sweep_hessian(
                 end = group_end(penalty, first)
                 for j in range(first, end):
                     slope = slopes[j] + earlier[j] + later[j]
-                    for k in range(uintp(start), uintp(j)):
+                    for k in range(np.uint64(start), np.uint64(j)):
                         slope += hessian[j, k] * moves[k]
                     bend = bends[j] / reach
                     curvatures[j], z[j] = coordinate_model(penalty, l1, l2, j, w, slope, bend)
@@ -78,7 +77,7 @@ def sweep_hessian(
                     w[j] = z[j]
                     moves[j] += move
                     gain += curvatures[j] * move * move / 2
-                    for k in range(uintp(start), uintp(j + 1)):
+                    for k in range(np.uint64(start), np.uint64(j + 1)):
                         later[k] += steps[j] * hessian[j, k]
                 first = end
             _add_rows(hessian, start, stop, steps, later)

@@ -5,7 +5,7 @@ Loops count in unsigned integers: numba vectorises only indices that cannot be n
 
 import math
 
-from numba import uintp
+import numpy as np
 
 from ridgebench.arrays import EPSILON, Floats
 from ridgebench.runtime.compiled import inlined
@@ -30,14 +30,14 @@ def append(factor: Floats, size: int, column: Floats, diagonal: float) -> float:
 @inlined
 def remove(factor: Floats, size: int, position: int) -> None:
     """Drop a column, and restore the triangle by Givens rotations."""
-    one, last = uintp(1), uintp(size - 1)
+    one, last = np.uint64(1), np.uint64(size - 1)
     for i in range(size):
-        for j in range(uintp(max(position, i - 1)), last):
+        for j in range(np.uint64(max(position, i - 1)), last):
             factor[i, j] = factor[i, j + one]
     for i in range(position, size - 1):
         length = math.hypot(factor[i, i], factor[i + 1, i])
         cosine, sine = factor[i, i] / length, factor[i + 1, i] / length
-        for j in range(uintp(i), last):
+        for j in range(np.uint64(i), last):
             upper, lower = factor[i, j], factor[i + 1, j]
             factor[i, j] = cosine * upper + sine * lower
             factor[i + 1, j] = cosine * lower - sine * upper
@@ -49,7 +49,7 @@ def solve(factor: Floats, size: int, vector: Floats) -> None:
     _solve_transposed(factor, size, vector)
     for i in range(size - 1, -1, -1):
         total = 0.0
-        for j in range(uintp(i + 1), uintp(size)):
+        for j in range(np.uint64(i + 1), np.uint64(size)):
             total += factor[i, j] * vector[j]
         vector[i] = (vector[i] - total) / factor[i, i]
 
@@ -58,5 +58,5 @@ def solve(factor: Floats, size: int, vector: Floats) -> None:
 def _solve_transposed(factor: Floats, size: int, vector: Floats) -> None:
     for i in range(size):
         value = vector[i] = vector[i] / factor[i, i]
-        for j in range(uintp(i + 1), uintp(size)):
+        for j in range(np.uint64(i + 1), np.uint64(size)):
             vector[j] -= value * factor[i, j]

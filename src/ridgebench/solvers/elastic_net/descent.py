@@ -8,7 +8,6 @@ whose steps cancel best, if that lowers the objective (Bertrand and Massias 2021
 from typing import Any
 
 import numpy as np
-from numba import uintp
 
 from ridgebench.arrays import Floats, Indices
 from ridgebench.runtime.compiled import compiled
@@ -103,10 +102,10 @@ def _sweep(
     for sweep in range(count):
         for j in range(len(beta)):
             if squares[j] > 0 and (sweep == 0 or beta[j] != 0):
-                start, stop = uintp(bounds[j]), uintp(bounds[j + 1])
+                start, stop = np.uint64(bounds[j]), np.uint64(bounds[j + 1])
                 correlation = offsets[j] * level + squares[j] * beta[j]
                 for entry in range(start, stop):
-                    row = entry - start if rows is None else uintp(rows[entry])
+                    row = entry - start if rows is None else np.uint64(rows[entry])
                     correlation += values[entry] * residual[row]
                 value = soft_threshold(correlation, l1, positive) / (squares[j] + l2)
                 change = value - beta[j]
@@ -114,6 +113,6 @@ def _sweep(
                     beta[j] = value
                     level += offsets[j] * change
                     for entry in range(start, stop):
-                        row = entry - start if rows is None else uintp(rows[entry])
+                        row = entry - start if rows is None else np.uint64(rows[entry])
                         residual[row] -= change * values[entry]
             iterates[sweep + 1, j] = beta[j]

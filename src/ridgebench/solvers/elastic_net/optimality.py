@@ -6,22 +6,20 @@ At the minimum it equals l1·sign(βⱼ) where βⱼ ≠ 0, and is at most l1 in
 
 from typing import Any
 
-from numba.extending import register_jitable
-
 from ridgebench.arrays import EPSILON, Floats
-from ridgebench.runtime.compiled import compiled
+from ridgebench.runtime.compiled import compiled, jitable
 
 # The gradient for column j is known to this share of ‖zⱼ‖·‖y‖.
 ROUNDING = 32 * EPSILON
 
 
-@register_jitable
+@jitable
 def magnitude(value: Any, positive: bool) -> Any:
     """Return the size of a value, or 0 if `positive` forbids its sign. Takes arrays too."""
     return (abs(value) + value) / 2 if positive else abs(value)
 
 
-@register_jitable
+@jitable
 def soft_threshold(value: Any, l1: float, positive: bool) -> Any:
     """Return the value moved l1 towards zero, but not past it. Takes arrays too."""
     size = magnitude(value, positive) - l1

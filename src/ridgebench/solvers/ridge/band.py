@@ -7,7 +7,6 @@ follows from one of Q's and the b before it, so a penalty costs O(n²·b).
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numba import uintp
 from scipy.linalg import lapack
 
 from ridgebench.arrays import Floats, Indices
@@ -205,12 +204,12 @@ def _solve_in_place(steps: Floats, owners: Indices, rows: Floats) -> None:
         own, values, last = steps[owners[row]], rows[row], 0.0
         for j in range(size):
             rest = values[j]
-            for k in range(uintp(2), uintp(min(width, j + 1))):
-                rest -= own[j, k] * values[uintp(j) - k]
+            for k in range(np.uint64(2), np.uint64(min(width, j + 1))):
+                rest -= own[j, k] * values[np.uint64(j) - k]
             values[j] = last = own[j, 0] * (rest - own[j, 1] * last)
         last = 0.0
         for j in range(size - 1, -1, -1):
             values[j] = value = own[j, 0] * (values[j] - last)
             last = own[j, 1] * value
-            for k in range(uintp(2), uintp(min(width, j + 1))):
-                values[uintp(j) - k] -= own[j, k] * value
+            for k in range(np.uint64(2), np.uint64(min(width, j + 1))):
+                values[np.uint64(j) - k] -= own[j, k] * value
