@@ -73,7 +73,8 @@ def squared_row_norms(matrix: Matrix) -> Floats:
 def row_classes(matrix: Matrix) -> Indices:
     """Number the rows so that equal rows, and only those, share a number."""
     if isinstance(matrix, np.ndarray):
-        keys = [row.tobytes() for row in matrix + 0.0]  # adding 0 turns −0 into 0
+        rows = np.add(matrix, 0.0, order="C")  # adding 0 turns −0 into 0
+        keys = rows.view(f"V{rows[:1].nbytes}").ravel().tolist()
     else:
         matrix = matrix.copy()
         matrix.eliminate_zeros()

@@ -151,7 +151,7 @@ def _weighted_gram(rows: Rows, weights: Floats, sample: float) -> Floats:
     """
     values, columns, bounds, width = rows
     gram = np.zeros((width, width))
-    block = np.zeros((0 if len(columns) else min(_BLOCK_ROWS, len(weights)), width))
+    block = np.empty((0 if len(columns) else min(_BLOCK_ROWS, len(weights)), width))
     least, pooled, filled = 0.0, 0.0, 0
     for i in range(len(weights)):
         least += weights[i]
