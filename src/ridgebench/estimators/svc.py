@@ -21,7 +21,7 @@ from ridgebench.estimators.one_against_one import (
 )
 from ridgebench.kernel.function_kernel import RESULT
 from ridgebench.kernel.precomputed_kernel import as_square_matrix, require_kernel
-from ridgebench.linalg.matrices import dense, is_truly_sparse
+from ridgebench.linalg.matrices import dense, is_truly_sparse, typical_non_zeros
 from ridgebench.runtime.memory import require_memory
 from ridgebench.runtime.threads import with_quiet_blas
 from ridgebench.solvers.kernel_svm.decomposition import DualSolution, Gram, solve_dual
@@ -251,7 +251,8 @@ class SVC(Classifier, KernelEstimator):
         if callable(self.kernel):
             kernel = self._kernel_on(X, self.gamma_)
             return _solve_given(kernel.matrix(X), RESULT, kernel.precision, pairs, solve_on)
-        cached = room * (_CHEAP_SHARE if self._is_cheap(X) else 1)
+        is_cheap = self.kernel == "rbf" and typical_non_zeros(X) <= _FEW_NON_ZEROS
+        cached = room * (_CHEAP_SHARE if is_cheap else 1)
         gram: Gram = EvaluatedGram(X, partial(self._kernel_on, gamma=self.gamma_), cached)
         if len(pairs.members) > 1 and count <= _SHARED_UP_TO and count**2 <= room:
             gram = StoredGram(gram.block(np.arange(count)), np.arange(count))
@@ -259,10 +260,6 @@ class SVC(Classifier, KernelEstimator):
         if self._shortfall(duals) > max(tol, _PRIMAL_FROM):
             return self._solve_primal(X, pairs) or duals
         return duals
-
-    def _is_cheap(self, X: Matrix) -> bool:
-        sample = X[:: X.shape[0] // 32 + 1]
-        return self.kernel == "rbf" and (sample != 0).sum() <= _FEW_NON_ZEROS * sample.shape[0]
 
     def _shortfall(self, duals: list[DualSolution]) -> float:
         """Return the optimality, but for steps that the user's `max_iter` ruled out."""

@@ -1,6 +1,5 @@
 """The Gaussian kernel."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from ridgebench.arguments.inputs import as_positive
 from ridgebench.arrays import COMPILED_FROM, Floats, Matrix
 from ridgebench.kernel.base import Kernel
 from ridgebench.kernel.widths import WIDTH_FACTORS, mean_deviation
-from ridgebench.linalg.matrices import dense, is_truly_sparse, squared_row_norms
+from ridgebench.linalg.matrices import dense, is_truly_sparse, squared_row_norms, typical_non_zeros
 from ridgebench.linalg.products import BlockFunction, inner_products
 from ridgebench.runtime.threads import row_blocks
 
@@ -65,9 +64,8 @@ class GaussianKernel(Kernel):
 
     def _thin_training_rows(self) -> tuple[Floats, Floats] | None:
         """Return the training columns and each gamma·‖z‖², if mostly zero and near the origin."""
-        sample = self.train_X[:: self.train_X.shape[0] // 32 + 1]
-        filled = np.count_nonzero(sample if isinstance(sample, np.ndarray) else sample.data)
-        if is_truly_sparse(self.train_X) or filled > _THIN_SHARE * math.prod(sample.shape):
+        share = typical_non_zeros(self.train_X) / self.train_X.shape[1]
+        if is_truly_sparse(self.train_X) or share > _THIN_SHARE:
             return None
         sizes = self.gamma * squared_row_norms(self.train_X)
         if sizes.max() > _HARMLESS_SIZE:

@@ -42,6 +42,13 @@ def is_truly_sparse(matrix: Matrix) -> bool:
     return sparse.issparse(matrix) and matrix.nnz < _DENSE_SHARE * matrix.shape[0] * matrix.shape[1]
 
 
+def typical_non_zeros(matrix: Matrix) -> float:
+    """Estimate the non-zeros of a row, from a few dozen rows."""
+    sample = matrix[:: matrix.shape[0] // 64 + 1]
+    values = sample if isinstance(sample, np.ndarray) else sample.data
+    return np.count_nonzero(values) / sample.shape[0]
+
+
 def take_rows(matrix: Matrix, rows: RowIndex) -> Matrix:
     """Return `matrix[rows]`. Computed rows stay so, and a slice of CSR rows is a view."""
     if isinstance(matrix, ComputedRows):

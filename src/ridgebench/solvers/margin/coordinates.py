@@ -6,7 +6,7 @@ from scipy import linalg, sparse
 from ridgebench.arrays import EPSILON, Floats, Matrix
 from ridgebench.linalg.design import DesignMatrix
 from ridgebench.linalg.design_rounding import without_rounding
-from ridgebench.linalg.matrices import dense
+from ridgebench.linalg.matrices import dense, typical_non_zeros
 from ridgebench.linalg.symmetric import pivoted_cholesky, symmetric_product
 from ridgebench.runtime.memory import require_memory
 from ridgebench.solvers.glm.routes import LARGEST_HESSIAN
@@ -111,8 +111,7 @@ def _in_faster_layout(X: Matrix) -> Matrix:
         is_thin = 0 < X.nnz < DENSE_SHARE * X.shape[0] * X.shape[1]
         # A private copy, since a read-only array would make numba compile everything again.
         return X.copy() if is_thin else dense(X)
-    sample = X[:: len(X) // 64 + 1]
-    if not 0 < np.count_nonzero(sample) < DENSE_SHARE / 2 * sample.size:
+    if not 0 < typical_non_zeros(X) < DENSE_SHARE / 2 * X.shape[1]:
         return X
     # Several times faster than SciPy's conversion.
     rows, columns = np.divmod(np.flatnonzero(X != 0), X.shape[1])

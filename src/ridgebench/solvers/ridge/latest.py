@@ -16,10 +16,11 @@ def remembers_latest(method: Function) -> Function:
     @wraps(method)
     def remembering(self: Any, *arguments: Any) -> Any:
         key = [id(value) if isinstance(value, np.ndarray) else value for value in arguments]
-        if vars(self).get(name, [None])[0] != key:
+        if (latest := vars(self).get(name, [None]))[0] != key:
+            del latest
             vars(self).pop(name, None)  # frees the old result first
             # The arguments are kept, so that no other array can take their identity.
-            vars(self)[name] = key, arguments, method(self, *arguments)
-        return vars(self)[name][2]
+            latest = vars(self)[name] = key, arguments, method(self, *arguments)
+        return latest[2]  # not from `self`, where another thread may have removed it
 
     return cast(Function, remembering)
