@@ -78,7 +78,11 @@ def test_an_encoding_is_named(encoding):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("t.xlsx", b"PK\x03\x04cut"), ("t", b"PAR1\x15cut"), ("t.rda", gzip.compress(b"RDX3\nX\n"))],
+    [
+        ("t.xlsx", b"PK\x03\x04cut"),
+        ("t", b"PAR1\x15cut"),
+        ("t.rda", gzip.compress(b"RDX3\nX\n", mtime=0)),
+    ],
 )
 def test_a_damaged_file_is_named(name, content):
     Path(name).write_bytes(content)
