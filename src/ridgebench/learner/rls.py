@@ -218,9 +218,12 @@ class RLS(RetrainableLearner):
         with thread_budget(self._n_jobs):
             starts, ends = self._problem.leave_pair_out(first, second, self.regparam)
         # Equal rows get equal predictions, or rounding would decide which of the two is ahead.
-        classes = self._design.row_classes
-        if classes.max() < len(classes) - 1:
-            np.copyto(ends, starts, where=(classes[first] == classes[second])[:, None])
+        # Finding them reads all of X, which few pairs call for only if two predictions are close.
+        is_many, margin = len(first) > self._design.rows, 1e-6 * np.abs(self._problem.Y).max()
+        if is_many or (np.abs(starts - ends) <= margin).all(axis=1).any():
+            classes = self._design.row_classes
+            if classes.max() < len(classes) - 1:
+                np.copyto(ends, starts, where=(classes[first] == classes[second])[:, None])
         return without_single_output(starts), without_single_output(ends)
 
 
